@@ -22,6 +22,7 @@ from benchmarks.measure import (
     summary,
     timed,
 )
+from twinsphere.studies.field import UNSEEN_SETS
 
 TUNING_SETS = [
     ("vehicle1", 600),
@@ -115,11 +116,11 @@ def other_grids() -> None:
 
 
 def accuracy() -> None:
-    """Accuracy under nested 5 × 5 cross-validation, over all bundled sets, cut to at most 300 rows each."""
+    """Accuracy under nested 5 × 5 cross-validation, over the papers' sets, cut to at most 300 rows each."""
     kinds = ts.SVC, ts.HAMBSVM, ts.TWSVM, ts.LSTSVM
     models: dict[str, Any] = {kind.__name__: kind() for kind in kinds}
     sets = {}
-    for name in ts.dataset_names():
+    for name in sorted(set(ts.dataset_names()) - set(UNSEEN_SETS)):
         data = ts.load_dataset(name).without_repeats()
         # Letter keeps its first six classes, since 300 rows are too few for 26.
         rows = np.flatnonzero(data.y < "G") if name == "letter" else np.arange(len(data.y))
