@@ -4,7 +4,7 @@ BIN := .venv/bin
 ON_NUMPY := tests/models/test_known_values.py tests/models/test_primals.py tests/solvers/test_exact.py \
 	tests/solvers/test_ridge.py tests/primal/test_landmarks.py tests/test_neighbours.py
 
-.PHONY: demo test test-browser lint wheel lab site chapters handouts bench
+.PHONY: demo test test-browser lint wheel lab site chapters claims handouts bench
 
 demo: .venv/library
 	$(BIN)/twinsphere demo
@@ -33,6 +33,9 @@ site: .venv/everything
 
 chapters: .venv/everything
 	$(BIN)/python tools/rebuild_notebooks.py
+
+claims: .venv/everything
+	$(BIN)/python tools/claims_page.py
 
 handouts: .venv/everything
 	$(BIN)/python -m assignments handouts

@@ -124,8 +124,9 @@ nav:
       - 27. Why margins generalise: 27_why_margins_generalise.md
       - 28. Scores and probabilities: 28_scores_and_probabilities.md
       - 29. A case study: 29_case_study.md
+      - 30. The whole field compared: 30_the_field.md
   - Appendix:
-      - "30. Appendix: inside the exact solver": 30_inside_the_solver.md
+      - "31. Appendix: inside the exact solver": 31_inside_the_solver.md
   - Assignments:
       - 1. Kernels: handouts/a1_kernels.md
       - 2. Duality and a solver: handouts/a2_duality.md

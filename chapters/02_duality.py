@@ -9,7 +9,7 @@
 # the first half, up to and including "A case by hand". You can skip the solvers on a first reading. The code
 # is in [`problem.py`](../lib/twinsphere/solvers/problem.py), [`sor.py`](../lib/twinsphere/solvers/sor.py) and
 # [`smo.py`](../lib/twinsphere/solvers/smo.py). The library's main solver has an
-# [appendix](30_inside_the_solver.ipynb) of its own.
+# [appendix](31_inside_the_solver.ipynb) of its own.
 #
 # ## What you will learn
 #
@@ -647,7 +647,7 @@ print(f"α = {triangle.x.round(3)}, λ = {triangle.levels[0]:.3f}")
 # two linear equations. The library's main solver, `solve_qp`, works in the same way. It guesses which
 # multipliers are free, solves a linear system for them, and corrects the guess until eq. 2.14 holds. A method
 # of this kind is an *active-set method*. You can use it without knowing more, and the
-# [appendix](30_inside_the_solver.ipynb) has the details.
+# [appendix](31_inside_the_solver.ipynb) has the details.
 #
 # ## Experiment: three solvers on one problem
 #

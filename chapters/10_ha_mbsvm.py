@@ -204,7 +204,7 @@ assert np.bincount(new.plane_blocks_).tolist() == [2, 3]
 #
 # In the library, `fit_functions` does steps 1 to 3, and `sides` lists the pairs $(P, Q)$ of eq. 10.1. The
 # method `plane` is eq. 10.3, and `class_scores` is eqs. 10.6 and 10.7.
-# [Chapter 30](30_inside_the_solver.ipynb) describes the exact solver.
+# [Chapter 31](31_inside_the_solver.ipynb) describes the exact solver.
 
 # %%
 ts.show_source(ts.HAMBSVM.fit_functions, ts.HAMBSVM.plane, ts.HAMBSVM.class_scores)

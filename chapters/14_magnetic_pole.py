@@ -337,7 +337,7 @@ for t in (0.0, 0.5):
 # %% [markdown]
 # ## In plain NumPy
 #
-# The solver, which [chapter 30](30_inside_the_solver.ipynb) describes, accepts two equality constraints: one
+# The solver, which [chapter 31](31_inside_the_solver.ipynb) describes, accepts two equality constraints: one
 # on the sum of the first `split` multipliers, and one on the sum of the rest. In our data, the examples of
 # $A$ already come first.
 

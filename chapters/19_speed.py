@@ -277,7 +277,7 @@ ts.show_source(SchurComplement.restrict)
 # their rows and columns out of $H$.
 #
 # A *working-set method* finds those multipliers while it solves the program.
-# ([Chapter 30](30_inside_the_solver.ipynb) gives the general form.) The method uses the gradient,
+# ([Chapter 31](31_inside_the_solver.ipynb) gives the general form.) The method uses the gradient,
 # $g = H\alpha - e$. A multiplier is *free* if it is strictly between its bounds. It is *misplaced* if it is
 # at a bound and violates the KKT conditions there: at 0 with $g_i < 0$, or at $C$ with $g_i > 0$. A *working
 # set* $\mathcal{W}$ holds the free multipliers and some of the misplaced ones. Fix all the others, and take a
@@ -444,7 +444,7 @@ plt.show()
 #
 # ### Fewer and faster pivots
 #
-# Each small program is solved by block pivoting, which chapter 30 describes. A *pivot* guesses which
+# Each small program is solved by block pivoting, which chapter 31 describes. A *pivot* guesses which
 # multipliers are free, and solves a linear system for them with a Cholesky factor.
 # [`pivoting.py`](../lib/twinsphere/solvers/pivoting.py) *damps* this step: it adds a multiple of $I$ to the
 # matrix, which shortens the step. It can then free many multipliers at once without going far outside the

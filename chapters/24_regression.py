@@ -209,7 +209,7 @@ assert small.support_.tolist() == [0, 2] and np.allclose(small.dual_coef_, [-0.5
 # >    their mean, to reduce rounding errors.
 # > 4. Predict $f(x) = \sum_i v_i k(x_i, x) + b$.
 #
-# [Our solver](30_inside_the_solver.ipynb) accepts an equality constraint only if it fixes the sum of the
+# [Our solver](31_inside_the_solver.ipynb) accepts an equality constraint only if it fixes the sum of the
 # variables. So we give it the variables $(\alpha^+; -\alpha^-)$, whose sum is $e^\top v$.
 
 

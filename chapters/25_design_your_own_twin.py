@@ -284,7 +284,7 @@ for loss, by_hand in (squares(near), [4 / 9, 1 / 9]), (tube(near, 0, 0), [1 / 2,
 # ## In plain NumPy
 #
 # One solver now works for all these models. We take the coordinate descent of eq. 2.18, with $\omega = 1$.
-# The library uses the faster solver of the [appendix](30_inside_the_solver.ipynb).
+# The library uses the faster solver of the [appendix](31_inside_the_solver.ipynb).
 #
 # > **Algorithm 25.1. Solving the common dual problem by coordinate descent**
 # >

@@ -75,6 +75,8 @@ from twinsphere.solvers.swarm import assrfoa, foa
 from twinsphere.source import show_source
 from twinsphere.storage import load, save
 
+__version__ = "0.2.0"
+
 __all__ = [
     "CVM",
     "DAG",

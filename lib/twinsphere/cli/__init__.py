@@ -12,6 +12,7 @@ from collections.abc import Sequence
 from concurrent.futures import BrokenExecutor
 from typing import NoReturn
 
+from twinsphere import __version__
 from twinsphere.cli import compare, datasets, demo, fit, predict, rank, reproduce
 from twinsphere.cli.console import say, spell_out_what_cannot_be_printed
 
@@ -34,16 +35,6 @@ class Parser(argparse.ArgumentParser):
         self.exit(2)
 
 
-class Version(argparse.Action):
-    """Looks the version up only when it is asked for, which keeps the start quick."""
-
-    def __call__(self, parser: argparse.ArgumentParser, *_: object, **__: object) -> NoReturn:
-        from importlib.metadata import version
-
-        print(f"twinsphere {version('twinsphere')}")
-        parser.exit()
-
-
 def make_parser() -> Parser:
     """The parser of the whole command line."""
     parser = Parser(
@@ -51,7 +42,7 @@ def make_parser() -> Parser:
         description="Twin-plane and hypersphere support vector machines.",
         epilog="Start with: twinsphere demo. Each command has its own --help.",
     )
-    parser.add_argument("--version", action=Version, nargs=0, help="show the version and exit")
+    parser.add_argument("--version", action="version", version=f"twinsphere {__version__}")
     commands = parser.add_subparsers(title="commands", dest="command", metavar="COMMAND")
     for name, module in COMMANDS.items():
         about = module.__doc__ or ""

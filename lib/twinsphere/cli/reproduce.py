@@ -1,4 +1,4 @@
-"""Run the experiments of one of the papers.
+"""Run the experiments of one of the papers, or compare all the classifiers.
 
 The tables are printed, and the scores behind them are written as CSV files.
 An interrupted run continues from where it stopped when you run it again.
@@ -13,6 +13,7 @@ import argparse
 from contextlib import suppress
 from pathlib import Path
 
+from twinsphere import __version__
 from twinsphere.cli import options
 from twinsphere.cli.console import say
 from twinsphere.cli.workers import start_workers
@@ -69,7 +70,8 @@ def run(arguments: argparse.Namespace) -> None:
             raise KeyboardInterrupt("Run the same command again to continue.") from None
         if not rows:
             raise ValueError(f"no model could be scored in the part {name!r}")
-        _add_files(folder, {"command.txt": command.encode(), f"{name}.csv": as_text(rows).encode()})
+        text = as_text([row | {"version": __version__} for row in rows])
+        _add_files(folder, {"command.txt": command.encode(), f"{name}.csv": text.encode()})
         print(f"== {study}: {name} ==\n\n{parts[name].show(rows)}\n", flush=True)
     say(f"The results are in {folder}")
 

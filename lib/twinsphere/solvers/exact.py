@@ -1,4 +1,4 @@
-"""The exact solver (chapter 30). A small QP is solved whole, and a large one a working set at a time."""
+"""The exact solver (chapter 31). A small QP is solved whole, and a large one a working set at a time."""
 
 from bisect import bisect_right
 from dataclasses import replace
@@ -138,7 +138,7 @@ def solve_safely(qp: QP, system: NewtonSystem, x: Vector, tol: float) -> Solutio
 
 
 def solve_by_working_sets(qp: QP, x: Vector, tol: float) -> Solution:
-    """Solve for the free variables and some misplaced ones, hold the rest, and repeat (eq. 30.4)."""
+    """Solve for the free variables and some misplaced ones, hold the rest, and repeat (eq. 31.4)."""
     gradient, rng = qp.gradient(x), np.random.default_rng(0)
     # With a low rank a Newton step is linear in the working set, which may then grow with the rows.
     largest_batch = max(BATCH, len(x) // (4 + qp.hessian.rank_bound // 10))

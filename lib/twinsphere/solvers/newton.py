@@ -1,4 +1,4 @@
-"""One Newton step in the free variables of a QP (chapter 30). Both stages of the exact solver take it."""
+"""One Newton step in the free variables of a QP (chapter 31). Both stages of the exact solver take it."""
 
 import numpy as np
 
@@ -59,7 +59,7 @@ class NewtonSystem:
     def step(
         self, x: Vector, free: Indices, slope: Vector, shift: float, roughly: bool = False
     ) -> tuple[Vector, Vector]:
-        """The move of the free variables, and the change of the sums' multipliers λ (eq. 30.1).
+        """The move of the free variables, and the change of the sums' multipliers λ (eq. 31.1).
 
         They solve (H + shift·I)·move − change = −slope on the free variables, and restore the sums.
         """

@@ -1,4 +1,4 @@
-"""The exact solver's quick stage (chapter 30): guess the free variables, solve, and correct the guess."""
+"""The exact solver's quick stage (chapter 31): guess the free variables, solve, and correct the guess."""
 
 import numpy as np
 
@@ -12,7 +12,7 @@ FEW = 30
 
 
 def pivot(qp: QP, system: NewtonSystem, x: Vector, tol: float, patience: int = 16) -> Solution | None:
-    """Block pivoting from the guess that `x` makes. With a correct guess, eq. 30.1 gives the optimum.
+    """Block pivoting from the guess that `x` makes. With a correct guess, eq. 31.1 gives the optimum.
 
     Freeing many similar variables at once makes the system nearly singular and the step very large. So while
     many are misplaced, the step is damped, such that a typical one moves about as far as its box is wide.

@@ -72,7 +72,7 @@ class QP:
         return 0.5 * float(x @ (gradient - self.linear)) + self.constant
 
     def restrict(self, chosen: Indices, x: Vector, gradient: Vector) -> "QP":
-        """The smaller program in the variables `chosen`, with the others held where they are (eq. 30.4)."""
+        """The smaller program in the variables `chosen`, with the others held where they are (eq. 31.4)."""
         hessian, own = self.hessian.restrict(chosen), x[chosen]
         split = int(np.searchsorted(chosen, self.split))
         linear = hessian.times(own) - gradient[chosen]

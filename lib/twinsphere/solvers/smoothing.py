@@ -1,6 +1,6 @@
-"""The safe stage of the exact solver: the proximal point method (chapter 30).
+"""The safe stage of the exact solver: the proximal point method (chapter 31).
 
-Add (μ/2)‖α − anchor‖² to the objective (eq. 30.2). That problem's primal has its hinges rounded off, so it
+Add (μ/2)‖α − anchor‖² to the objective (eq. 31.2). That problem's primal has its hinges rounded off, so it
 is smooth and convex, and Newton's method with a line search minimises it from any start, however
 singular H is. Moving the anchor to the minimiser and lowering μ leads to the optimum of the QP.
 """
@@ -117,7 +117,7 @@ class Line:
     curvature: float
 
     def multipliers(self, length: float) -> Vector:
-        """α at this length along the line (eq. 30.3)."""
+        """α at this length along the line (eq. 31.3)."""
         return np.minimum(
             np.maximum(self.unclipped - length / self.mu * self.rate, self.qp.lower), self.qp.upper
         )

@@ -1,4 +1,4 @@
-"""A feasible first point for the solvers of chapters 2 and 30."""
+"""A feasible first point for the solvers of chapters 2 and 31."""
 
 import numpy as np
 

@@ -1,4 +1,4 @@
-"""The papers' experiments, as short descriptions on top of `compare` (chapters 20 to 23).
+"""The papers' experiments, as short descriptions on top of `compare` (chapters 20 to 23, and 30).
 
 A study is a module with `PARTS`, a dict from names to `Part`s. Each part makes one CSV file.
 """
@@ -7,13 +7,14 @@ from importlib import import_module
 
 from twinsphere.models.base.parameters import one_of
 from twinsphere.studies.results import Row, check_slice, read_rows, score_table, select, stored_rows
-from twinsphere.studies.running import Part, Runner, score_rows, show_scores
+from twinsphere.studies.running import Part, Runner, score_rows, show_means, show_scores
 
 STUDIES = {
     "ha-mbsvm": "HA-MBSVM against MBSVM and the SVM, its sensitivity and its ablation",
     "tree": "the tree of SVMs against other schemes, and the two sphere classifiers",
     "magnetic-pole": "the magnetic-pole classifier, for two classes and for novelty",
     "robust-twin": "the robust twin against the earlier twin models, with and without noise",
+    "field": "all the classifiers on 41 data sets, with equal tuning effort",
 }
 
 __all__ = [
@@ -27,6 +28,7 @@ __all__ = [
     "score_rows",
     "score_table",
     "select",
+    "show_means",
     "show_scores",
     "stored_rows",
 ]

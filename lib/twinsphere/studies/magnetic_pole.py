@@ -10,12 +10,11 @@ from typing import Any
 
 import numpy as np
 
-from twinsphere import MPMMFC, SSLM, SVC, FuzzySVC, GridSearch, NuSVC, OneClassSVM
-from twinsphere.arrays import Labels, Matrix, Vector
+from twinsphere import MPMMFC, SSLM, SVC, GridSearch, NuSVC, OneClassSVM
+from twinsphere.arrays import Labels, Matrix
 from twinsphere.data import Dataset, load_dataset
 from twinsphere.evaluation.search.parts import Grid
 from twinsphere.evaluation.sources import Folds
-from twinsphere.kernels import scale_sigma
 from twinsphere.studies import Part, Row, Runner, score_table, show_scores
 from twinsphere.studies.robust_twin import halves
 
@@ -24,27 +23,27 @@ SETS = (
     *("iris", "pima", "blood", "seeds"),
 )
 QUICK_SETS = ("heart", "iris")
-REPEATS = 3
+REPEATS = 10
 INNER_FOLDS = 5
 BANANA_ROWS = 400
 
-# The paper's grids, except that POLE_GRID is 48 of its 864 points. Only ν·ν₁ and ν·ν₂ matter, so one
-# value of ν₁ covers most of the range.
+# For equal effort every model has 36 settings for each width, as SSLM has in the paper. POLE_GRID is 36 of
+# the paper's 864. Only ν·ν₁ and ν·ν₂ matter, so one value of ν₁ covers most of the range. The other grids
+# keep the paper's ranges, with more steps.
+N_SETTINGS = 36
 POLE_GRID: Grid = {
     "n_neighbors": [3, 0],
     "nu1": [0.01],
     "nu2": [0.01, 0.001, 0.1],
-    "nu": [1, 5, 10, 20, 30, 40, 60, 80],
+    "nu": [1, 3, 8, 15, 30, 50],
 }
-C_GRID: Grid = {"C": [0.01, 0.03, 0.05, 0.08, 0.1, 0.5, 1, 5, 10]}
-NU_GRID: Grid = {"nu": [step / scale for scale in (100, 10) for step in range(1, 10)]}
-ONE_CLASS_GRID: Grid = {"nu": [0.001, 0.002, 0.004, 0.008, 0.1, 0.2, 0.4, 0.8, 0.9, 1]}
+MIDWAY_GRID: Grid = POLE_GRID | {"nu": [1, 3, 5, 8, 10, 15, 20, 25, 30, 40, 50, 60]}
+C_GRID: Grid = {"C": np.geomspace(0.01, 10, N_SETTINGS).tolist()}
+NU_GRID: Grid = {"nu": np.geomspace(0.01, 0.9, N_SETTINGS).tolist()}
+ONE_CLASS_GRID: Grid = {"nu": np.geomspace(0.001, 1, N_SETTINGS).tolist()}
 SSLM_GRID: Grid = {"nu1": [0.01, 0.001], "nu2": [0.01, 0.001], "nu": [5, *range(10, 90, 10)]}
-
-
-def equal_class_weights(X: Matrix) -> Vector:
-    """Weights that give each class the same total, that of a hundred rows."""
-    return np.full(len(X), 100 / len(X))
+# Our control reaches a larger C than the paper's C-SVM.
+CONTROL_GRID: Grid = {"C": np.geomspace(1 / 8, 256, N_SETTINGS).tolist()}
 
 
 def with_widths(X: Matrix, y: Labels, grid: Grid, quick: bool) -> Grid:
@@ -52,23 +51,8 @@ def with_widths(X: Matrix, y: Labels, grid: Grid, quick: bool) -> Grid:
     mean_norm = np.linalg.norm(X, axis=1).mean()
     widths = [float(np.sqrt(mean_norm * factor / 2)) for factor in (1, 2, 1 / 2, 4, 1 / 4, 8, 1 / 8)]
     if quick:
-        return {"sigma": widths[1:2]} | {name: values[::2] for name, values in grid.items()}
+        return {"sigma": widths[1:2]} | {name: values[::4] for name, values in grid.items()}
     return {"sigma": widths} | grid
-
-
-def control_grid(X: Matrix, y: Labels) -> Grid:
-    """The controls' grid, which reaches a larger C than the paper's. The first point wins a tie."""
-    return {
-        "sigma": [scale_sigma(X) * factor for factor in (1, 2, 1 / 2, 4, 1 / 4, 1 / 8)],
-        "C": [1.0, 2.0, 4.0, 8.0, 16.0, 64.0, 256.0, 0.5, 0.25, 0.125],
-    }
-
-
-def _controls() -> dict[str, GridSearch]:
-    return {
-        "SVC": GridSearch(SVC(), control_grid),
-        "balanced SVC": GridSearch(FuzzySVC(membership=equal_class_weights), control_grid),
-    }
 
 
 def _search(model: Any, grid: Grid, quick: bool) -> GridSearch:
@@ -76,24 +60,24 @@ def _search(model: Any, grid: Grid, quick: bool) -> GridSearch:
 
 
 def two_class_models(quick: bool = False) -> dict[str, Any]:
-    """The paper's three classifiers, our boundary with and without memberships, and two controls."""
+    """The paper's three classifiers, our boundary with and without memberships, and a control."""
     return {
         "MPMMFC": _search(MPMMFC(boundary=0.0), POLE_GRID, quick),
         "C-SVM": _search(SVC(), C_GRID, quick),
         "nu-SVM": _search(NuSVC(), NU_GRID, quick),
-        "midway k=3": _search(MPMMFC(boundary=0.5), POLE_GRID | {"n_neighbors": [3]}, quick),
-        "midway k=0": _search(MPMMFC(boundary=0.5), POLE_GRID | {"n_neighbors": [0]}, quick),
-        **_controls(),
+        "midway k=3": _search(MPMMFC(boundary=0.5), MIDWAY_GRID | {"n_neighbors": [3]}, quick),
+        "midway k=0": _search(MPMMFC(boundary=0.5), MIDWAY_GRID | {"n_neighbors": [0]}, quick),
+        "balanced SVC": _search(SVC(class_weight="balanced"), CONTROL_GRID, quick),
     }
 
 
 def one_class_models(quick: bool = False) -> dict[str, Any]:
-    """The paper's three detectors, and two ordinary classifiers."""
+    """The paper's three detectors, and an ordinary classifier."""
     return {
         "MPMMFC": _search(MPMMFC(novelty=True), POLE_GRID, quick),
         "SSLM": _search(SSLM(), SSLM_GRID, quick),
         "OCSVM": _search(OneClassSVM(), ONE_CLASS_GRID, quick),
-        **_controls(),
+        "balanced SVC": _search(SVC(class_weight="balanced"), CONTROL_GRID, quick),
     }
 
 
@@ -123,19 +107,17 @@ def banana_split(data: Dataset, repeat: int) -> Folds:
     return [(np.sort(train), np.sort(test))]
 
 
-def scores(
-    runner: Runner, models: dict[str, Any], sets: Sequence[str], cv: Any, repeats: int, estimate: str = "both"
-) -> list[Row]:
+def scores(runner: Runner, models: dict[str, Any], sets: Sequence[str], cv: Any, repeats: int) -> list[Row]:
     """Tune and test the models on these splits of these sets."""
     data = [one_against_rest(name) for name in sets]
-    settings = {"cv": cv, "repeats": repeats, "inner_cv": INNER_FOLDS, "estimate": estimate}
+    settings = {"cv": cv, "repeats": repeats, "inner_cv": INNER_FOLDS}
     return runner.scores(models, data, scoring="g_mean", **settings)
 
 
 def _banana(runner: Runner) -> list[Row]:
     models = two_class_models(runner.quick)
     chosen = {name: models[name] for name in ("MPMMFC", "C-SVM", "nu-SVM", "midway k=3")}
-    return scores(runner, chosen, ["banana"], banana_split, 1 if runner.quick else REPEATS, "nested")
+    return scores(runner, chosen, ["banana"], banana_split, 1 if runner.quick else REPEATS)
 
 
 def _show_banana(rows: list[Row]) -> str:

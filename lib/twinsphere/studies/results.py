@@ -35,7 +35,7 @@ def _cell(name: str, value: Any) -> Any:
     if isinstance(value, dict):
         return json.dumps(value)
     # Any other number may be a parameter, which must come back exactly.
-    rounded = isinstance(value, float) and (name in FIVE_MEASURES or name.endswith("seconds"))
+    rounded = isinstance(value, float) and (name in TITLES or name.endswith("seconds"))
     return f"{value:.6g}" if rounded else value
 
 

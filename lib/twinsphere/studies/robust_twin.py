@@ -24,15 +24,14 @@ SETS = (
     *("ecoli-0-1_vs_5", "haberman", "ecoli4", "votes", "yeast-2_vs_4", "pima", "vehicle1", "ripley"),
     *("yeast1", "yeast3", "segment0", "abalone19"),
 )
-SMALL_SETS = SETS[:10]
 QUICK_SETS = ("glass4", "haberman")
 SURFACE_SETS = ("glass4", "pima")
 PAPERS_MODELS = ("TWSVM", "LSTSVM", "LSTPMSVM", "ULSTPMSVM", "RFLSTPMSVM")
 KERNELS = ("linear", "rbf")
 LEVELS = (0.05, 0.1, 0.15, 0.2)
-REPEATS, NOISE_REPEATS = 3, 2
+REPEATS, NOISE_REPEATS = 5, 1
 LANDMARKS = 200
-# The stored results depend on these settings and on the ridges, so they are not left to the models' defaults.
+# The stored results depend on these settings, so they are not left to the models' defaults.
 PLANES: dict[str, Any] = {"norm": "coefficients", "distance": "geometric"}
 
 # The paper's grids. The first point wins a tie, so they run outwards from the middle.
@@ -42,21 +41,26 @@ WIDTHS = [2.0**power for power in POWERS]
 
 
 def models(kernel: str, quick: bool = False) -> dict[str, GridSearch]:
-    """The paper's five models and two controls, each with every parameter on the paper's grid."""
-    penalties = PENALTIES[:5] if quick else PENALTIES
+    """The paper's five models and two controls, each with 121 settings for every width.
+
+    In the paper three models tune C and ν. TWSVM and LSTSVM have no ν, so they tune their ridge. The controls
+    have one parameter, which takes 121 values in the same range.
+    """
+    penalties = PENALTIES[:3] if quick else PENALTIES
     widths = {} if kernel == "linear" else {"sigma": WIDTHS[:4] if quick else WIDTHS}
-    one, two = widths | {"C": penalties}, widths | {"C": penalties, "nu": penalties}
-    ridges = [1 / C for C in penalties]
+    with_ridge, with_nu = (widths | {"C": penalties, second: penalties} for second in ("ridge", "nu"))
+    steps = np.geomspace(min(penalties), max(penalties), len(penalties) ** 2).tolist()
+    steps.sort(key=lambda C: (round(abs(np.log(C)), 9), -C))
     twin: dict[str, Any] = {"kernel": kernel, "n_landmarks": LANDMARKS}
     return {
-        "TWSVM": GridSearch(TWSVM(ridge=0.1, **PLANES, **twin), one),
-        "LSTSVM": GridSearch(LSTSVM(ridge=0.01, **PLANES, **twin), one),
-        "LSTPMSVM": GridSearch(LSTPMSVM(distance="coefficients", **twin), two),
-        "ULSTPMSVM": GridSearch(ULSTPMSVM(**twin), two),
-        "RFLSTPMSVM": GridSearch(RFLSTPMSVM(**twin), two),
+        "TWSVM": GridSearch(TWSVM(**PLANES, **twin), with_ridge),
+        "LSTSVM": GridSearch(LSTSVM(**PLANES, **twin), with_ridge),
+        "LSTPMSVM": GridSearch(LSTPMSVM(distance="coefficients", **twin), with_nu),
+        "ULSTPMSVM": GridSearch(ULSTPMSVM(**twin), with_nu),
+        "RFLSTPMSVM": GridSearch(RFLSTPMSVM(**twin), with_nu),
         # With both weightings taken out, RFLSTPMSVM is an LSTSVM whose ridge is 1/C.
-        "unweighted": GridSearch(LSTSVM(C=1.0, **PLANES, **twin), widths | {"ridge": ridges}),
-        "SVC": GridSearch(SVC(kernel=kernel), one),
+        "unweighted": GridSearch(LSTSVM(C=1.0, **PLANES, **twin), widths | {"ridge": [1 / C for C in steps]}),
+        "SVC": GridSearch(SVC(kernel=kernel), widths | {"C": steps}),
     }
 
 
@@ -80,8 +84,8 @@ NOISES = {"label": label_noise, "feature": feature_noise}
 
 
 def clean_scores(runner: Runner, kernel: str, sets: Sequence[str], repeats: int) -> list[Row]:
-    """The nested estimate, and the best score over the grid, on the data as they are."""
-    result = runner.compare(models(kernel, runner.quick), sets, cv=halves, repeats=repeats, estimate="both")
+    """The nested estimate on the data as they are."""
+    result = runner.compare(models(kernel, runner.quick), sets, cv=halves, repeats=repeats, prune=True)
     return score_rows(result, kernel=kernel)
 
 
@@ -90,25 +94,38 @@ def noisy_scores(
 ) -> list[Row]:
     """The nested estimate when the training half is noisy, and the test half is not."""
     alter = partial(NOISES[noise], level=level)
-    result = runner.compare(models(kernel, runner.quick), sets, cv=halves, repeats=repeats, alter=alter)
+    searches = models(kernel, runner.quick)
+    result = runner.compare(searches, sets, cv=halves, repeats=repeats, prune=True, alter=alter)
     kept = ("kernel", "noise", "level", "dataset", "model", "repeat", "accuracy", "g_mean")
     rows = score_rows(result, kernel=kernel, noise=noise, level=level)
     return [{name: row[name] for name in kept} for row in rows]
 
 
-def surface(dataset: str, across: str) -> list[Row]:
-    """RFLSTPMSVM's accuracy on the test halves, over C and either "sigma" or "nu".
+def search_of_surface(dataset: str, across: str) -> GridSearch:
+    """RFLSTPMSVM scored on the test halves, over C and either "sigma" or "nu".
 
     The third parameter stays at its default.
     """
     data = load_dataset(dataset)
     grid = {across: sorted(WIDTHS if across == "sigma" else PENALTIES), "C": sorted(PENALTIES)}
     splits = [split for repeat in range(REPEATS) for split in halves(data, repeat)]
-    search = GridSearch(RFLSTPMSVM(n_landmarks=LANDMARKS), grid, splits, progress=False).fit(data.X, data.y)
+    return GridSearch(RFLSTPMSVM(n_landmarks=LANDMARKS), grid, splits, progress=False).fit(data.X, data.y)
+
+
+def surface(dataset: str, across: str) -> list[Row]:
+    """The mean accuracy at each point of that search."""
+    search = search_of_surface(dataset, across)
     return [
         {"dataset": dataset, "across": across, "value": point[across], "C": point["C"], "accuracy": accuracy}
         for point, accuracy in zip(search.cv_results_["params"], search.scores_.ravel().tolist())
     ]
+
+
+def peaks(runner: Runner) -> list[Row]:
+    """On each split of glass4, the highest test accuracy over C and the width."""
+    highest = search_of_surface("glass4", "sigma").fold_scores_.max(axis=(0, 1))
+    cell = {"dataset": "glass4", "model": "RFLSTPMSVM", "estimate": "optimistic"}
+    return [cell | {"repeat": repeat, "accuracy": peak} for repeat, peak in enumerate(highest.tolist())]
 
 
 def _clean(runner: Runner) -> list[Row]:
@@ -117,9 +134,7 @@ def _clean(runner: Runner) -> list[Row]:
 
 
 def _noise(runner: Runner) -> list[Row]:
-    sets, levels, repeats = (
-        (QUICK_SETS, LEVELS[-1:], 1) if runner.quick else (SMALL_SETS, LEVELS, NOISE_REPEATS)
-    )
+    sets, levels, repeats = (QUICK_SETS, LEVELS[-1:], 1) if runner.quick else (SETS, LEVELS, NOISE_REPEATS)
     return [
         row
         for kernel in KERNELS
@@ -135,7 +150,7 @@ def _sensitivity(runner: Runner) -> list[Row]:
 
 
 def _show_clean(rows: list[Row]) -> str:
-    parts = [show_scores(rows, ["accuracy", "g_mean"], by=["kernel", "estimate"])]
+    parts = [show_scores(rows, ["accuracy", "g_mean"], by=["kernel"])]
     for kernel in KERNELS:
         table = score_table(rows, kernel=kernel, estimate="nested", model=PAPERS_MODELS)
         test = friedman_test(table.mean[table.complete], methods=table.models)
@@ -163,4 +178,5 @@ PARTS = {
     "clean": Part(_clean, _show_clean),
     "noise": Part(_noise, _show_noise),
     "sensitivity": Part(_sensitivity, _show_sensitivity),
+    "peak": Part(peaks),
 }

@@ -1,7 +1,7 @@
 """Running the parts of a study."""
 
-from collections.abc import Callable, Sequence
-from dataclasses import dataclass
+from collections.abc import Callable, Mapping, Sequence
+from dataclasses import dataclass, replace
 from pathlib import Path
 from typing import Any, NamedTuple
 
@@ -78,6 +78,14 @@ def show_scores(
         heading = "".join(f"{name}: {value}. " for name, value in setting.items() if name != "estimate")
         tables += [f"{heading}{score_table(rows, measure, **setting)!r}" for measure in measures]
     return "\n\n".join(tables)
+
+
+def show_means(rows: Sequence[Row], columns: Mapping[str, str]) -> str:
+    """For each column that is not a score, a table of its means over the repeats, under its title."""
+    return "\n\n".join(
+        repr(replace(score_table(rows, column), title=title, kind="error"))
+        for column, title in columns.items()
+    )
 
 
 class Part(NamedTuple):

@@ -1,5 +1,5 @@
 # %% [markdown]
-# # 30. Appendix: inside the exact solver
+# # 31. Appendix: inside the exact solver
 #
 # Most models in this book pass their dual problem to one function, `solve_qp`. This appendix explains how it
 # works. Read it if you want to write or change a solver, or before [chapter 19](19_speed.ipynb), which is
@@ -48,7 +48,7 @@ use_style()
 #
 # $$
 # H_{\mathcal{F}\mathcal{F}}\, \alpha_{\mathcal{F}} - \lambda e
-# = q_{\mathcal{F}} - H_{\mathcal{F}\mathcal{H}}\, \alpha_{\mathcal{H}}. \tag{30.1}
+# = q_{\mathcal{F}} - H_{\mathcal{F}\mathcal{H}}\, \alpha_{\mathcal{H}}. \tag{31.1}
 # $$
 #
 # Here $e$ is a vector of ones. Without an equality constraint $\lambda$ is 0. With one, $\lambda$ is one more
@@ -59,12 +59,12 @@ use_style()
 # pivoting* corrects all the misplaced multipliers at once, and solves again. When none is left, eq. 2.14
 # holds, and the solution is exact up to rounding error.
 #
-# > **Algorithm 30.1. Block pivoting**
+# > **Algorithm 31.1. Block pivoting**
 # >
 # > *Input:* the QP of eq. 2.12, and a first guess. *Output:* the optimal $\alpha$, or failure.
 # >
 # > 1. Repeat until no multiplier is misplaced:
-# >     1. Solve eq. 30.1 for the free multipliers, and compute $g$.
+# >     1. Solve eq. 31.1 for the free multipliers, and compute $g$.
 # >     2. Hold each free multiplier that is outside the box at the bound that it crossed.
 # >     3. Free each held multiplier that violates eq. 2.14.
 # >     4. If the guess has changed to one that was tried before, stop with failure.
@@ -77,7 +77,7 @@ use_style()
 # H = \begin{pmatrix} 1 & -1 & 1 \\ -1 & 2 & 0 \\ 1 & 0 & 2 \end{pmatrix}.
 # $$
 #
-# Guess that only $\alpha_1$ is free, and that the others are 0. Then eq. 30.1 gives $\alpha_1 = 1$, and
+# Guess that only $\alpha_1$ is free, and that the others are 0. Then eq. 31.1 gives $\alpha_1 = 1$, and
 # $g = (0; -2; 0)$. The second multiplier is at its lower bound with a negative gradient, so we free it. The
 # new system gives $\alpha = (3; 2; 0)$ and $g = (0; 0; 2)$. No multiplier is misplaced, so this is the
 # optimum.
@@ -86,14 +86,14 @@ use_style()
 three_H = np.array([[1.0, -1, 1], [-1, 2, 0], [1, 0, 2]])
 for size, expected in [(1, [0, -2, 0]), (2, [0, 0, 2])]:
     alpha = np.zeros(3)
-    alpha[:size] = np.linalg.solve(three_H[:size, :size], np.ones(size))  # eq. 30.1
+    alpha[:size] = np.linalg.solve(three_H[:size, :size], np.ones(size))  # eq. 31.1
     assert np.allclose(three_H @ alpha - 1, expected)
 assert np.allclose(alpha, [3, 2, 0])
 
 # %% [markdown]
 # ### In plain NumPy
 #
-# Here is Algorithm 30.1 for a program with no equality constraint. We try it on a random program with 100
+# Here is Algorithm 31.1 for a program with no equality constraint. We try it on a random program with 100
 # multipliers.
 
 
@@ -105,7 +105,7 @@ def plain_pivoting(H: Matrix, q: Vector, upper: float) -> tuple[Vector | None, l
         tried.append("".join(guess))
         free, alpha = guess == "F", np.where(guess == "U", float(upper), 0.0)
         right_side = (q - H @ alpha)[free]
-        alpha[free] = np.linalg.solve(H[np.ix_(free, free)], right_side)  # eq. 30.1
+        alpha[free] = np.linalg.solve(H[np.ix_(free, free)], right_side)  # eq. 31.1
         g = H @ alpha - q
         to_free = ((guess == "L") & (g < 0)) | ((guess == "U") & (g > 0))
         guess = np.select([alpha < 0, alpha > upper, to_free], ["L", "U", "F"], guess)
@@ -150,7 +150,7 @@ assert np.allclose(cycling.x, [1, 0, 5 / 9])
 # There is a second danger. The matrix $H_{\mathcal{F}\mathcal{F}}$ may be singular, or nearly so. That
 # happens with duplicate examples, with more free multipliers than the feature space has dimensions, and with
 # any wide Gaussian kernel (Figure 1.7). A step then goes far outside the box. The library's version differs
-# from Algorithm 30.1 in three ways:
+# from Algorithm 31.1 in three ways:
 #
 # - **It shortens, or *damps*, the step** while many multipliers are misplaced. To do so it adds a multiple of
 #   the identity matrix to $H_{\mathcal{F}\mathcal{F}}$, so that a typical multiplier moves by about
@@ -169,15 +169,15 @@ assert np.allclose(cycling.x, [1, 0, 5 / 9])
 # *anchor*, $\bar\alpha$. Add a term that penalises the distance from it, with a weight $\mu > 0$, and solve
 #
 # $$
-# \min_\alpha \; J(\alpha) + \tfrac{\mu}{2} \lVert \alpha - \bar\alpha \rVert^2 \tag{30.2}
+# \min_\alpha \; J(\alpha) + \tfrac{\mu}{2} \lVert \alpha - \bar\alpha \rVert^2 \tag{31.2}
 # $$
 #
 # under the same constraints. Then move the anchor to the solution, reduce $\mu$, and repeat. This is the
 # *proximal point method*, and the new term is the *proximal term*. The anchor itself is feasible and has a
-# proximal term of zero. So the minimum of eq. 30.2 is at most $J(\bar\alpha)$, and $J$ never rises. And if
+# proximal term of zero. So the minimum of eq. 31.2 is at most $J(\bar\alpha)$, and $J$ never rises. And if
 # the solution *is* the anchor, the gradient of the proximal term is zero, so eq. 2.14 holds for $J$ itself.
 #
-# Why is eq. 30.2 easier than the original program? First, its Hessian is $H + \mu I$, where $I$ is the
+# Why is eq. 31.2 easier than the original program? First, its Hessian is $H + \mu I$, where $I$ is the
 # identity matrix, and that is never singular. Second, it is the dual of a problem in $w$, as eq. 2.12 is, and
 # that primal problem is *smooth*: its gradient is continuous. As in eq. 2.11, write
 # $t_i = q_i + \lambda - z_i^\top w$ for the violation of constraint $i$. In the original primal its cost is
@@ -187,7 +187,7 @@ assert np.allclose(cycling.x, [1, 0, 5 / 9])
 # its best point in the box is
 #
 # $$
-# \alpha_i = \operatorname{clip}\bigl(\bar\alpha_i + t_i/\mu\bigr). \tag{30.3}
+# \alpha_i = \operatorname{clip}\bigl(\bar\alpha_i + t_i/\mu\bigr). \tag{31.3}
 # $$
 #
 # As in eq. 2.18, $\operatorname{clip}$ moves a number to the nearest point of $[l_i, u_i]$. The multiplier no
@@ -209,33 +209,33 @@ fig.legend(loc="outside upper center", ncols=3, frameon=False)
 plt.show()
 
 # %% [markdown]
-# **Figure 30.1.** The cost of a violation (left) and its slope, the multiplier of eq. 30.3 (right), for a box
+# **Figure 31.1.** The cost of a violation (left) and its slope, the multiplier of eq. 31.3 (right), for a box
 # from 0 to 1. The larger $\mu$ is, the wider the range over which the corner is rounded.
 #
 # A smooth convex function can be minimised by *Newton's method*: approximate it by a quadratic function at
-# the current point, and move towards the minimum of that. Here this means solving eq. 30.1, with the proximal
-# term added, for the multipliers that eq. 30.3 does not clip. So it is pivoting again, with one difference.
+# the current point, and move towards the minimum of that. Here this means solving eq. 31.1, with the proximal
+# term added, for the multipliers that eq. 31.3 does not clip. So it is pivoting again, with one difference.
 # We now have a function that must decrease, and can shorten any step that would not lower it. This is a *line
 # search*. A method that lowers a function at every step cannot cycle.
 #
-# > **Algorithm 30.2. The proximal point method**
+# > **Algorithm 31.2. The proximal point method**
 # >
 # > *Input:* the QP, a feasible $\alpha$, and a tolerance. *Output:* a better $\alpha$.
 # >
 # > 1. Repeat until the gap (eq. 2.16) is below the tolerance:
 # >     1. Set the anchor $\bar\alpha$ to $\alpha$.
-# >     2. Minimise the smooth primal of eq. 30.2, by Newton's method with a line search.
-# >     3. Compute $\alpha$ by eq. 30.3, and reduce $\mu$.
-# > 2. If the tolerance is small, try Algorithm 30.1 from this $\alpha$, to reach the optimum exactly.
+# >     2. Minimise the smooth primal of eq. 31.2, by Newton's method with a line search.
+# >     3. Compute $\alpha$ by eq. 31.3, and reduce $\mu$.
+# > 2. If the tolerance is small, try Algorithm 31.1 from this $\alpha$, to reach the optimum exactly.
 #
 # We can follow this algorithm on the program that made pivoting cycle. With three multipliers, sweeps of
-# eq. 2.18 can replace Newton's method. Expanding eq. 30.2 shows that it is eq. 2.12 with $H + \mu I$ in place
+# eq. 2.18 can replace Newton's method. Expanding eq. 31.2 shows that it is eq. 2.12 with $H + \mu I$ in place
 # of $H$ and $q + \mu\bar\alpha$ in place of $q$.
 
 # %%
 alpha, objectives = np.zeros(3), [0.0]
 for mu in 4.0 ** -np.arange(-1, 4):
-    shifted_H, shifted_q = cycling_H + mu * np.eye(3), cycling_q + mu * alpha  # eq. 30.2
+    shifted_H, shifted_q = cycling_H + mu * np.eye(3), cycling_q + mu * alpha  # eq. 31.2
     for i in [0, 1, 2] * 200:
         alpha[i] = np.clip(alpha[i] - (shifted_H[i] @ alpha - shifted_q[i]) / shifted_H[i, i], 0, 1)
     objectives.append(alpha @ cycling_H @ alpha / 2 - cycling_q @ alpha)
@@ -256,7 +256,7 @@ assert (np.diff(objectives) <= 1e-12).all() and np.allclose(alpha, cycling.x, at
 # & \quad {} - (q_{\mathcal{W}} - H_{\mathcal{W}\mathcal{H}}\, \alpha_{\mathcal{H}})^\top
 # \alpha_{\mathcal{W}}.
 # \end{aligned}
-# \tag{30.4}
+# \tag{31.4}
 # $$
 #
 # This is eq. 2.12 again, only smaller. If there is an equality constraint, the sum over the working set keeps
@@ -264,13 +264,13 @@ assert (np.diff(objectives) <= 1e-12).all() and np.allclose(alpha, cycling.x, at
 # method is also called a *decomposition method*. SOR and SMO are the extreme cases, with working sets of one
 # and of two multipliers.
 #
-# > **Algorithm 30.3. Solving by working sets**
+# > **Algorithm 31.3. Solving by working sets**
 # >
 # > *Input:* the QP, a feasible $\alpha$, and a tolerance. *Output:* the solution $\alpha$.
 # >
 # > 1. Repeat until the gap of the *whole* program is below the tolerance:
 # >     1. Choose a working set $\mathcal{W}$.
-# >     2. Minimise eq. 30.4 by Algorithm 30.1, or by Algorithm 30.2 if that fails.
+# >     2. Minimise eq. 31.4 by Algorithm 31.1, or by Algorithm 31.2 if that fails.
 # >     3. Update the gradient, using only the columns of $H$ in $\mathcal{W}$.
 #
 # The library's working set takes the multipliers that violate eq. 2.14 the most, and a random sample of the
@@ -280,9 +280,9 @@ assert (np.diff(objectives) <= 1e-12).all() and np.allclose(alpha, cycling.x, at
 #
 # ## The three parts together
 #
-# The library chooses among the three algorithms as follows. `system` holds the linear system of eq. 30.1, and
-# is `None` if the program is too large to treat as a whole. `pivot` is Algorithm 30.1, and returns `None` on
-# failure. `solve_safely` is Algorithm 30.2, and `solve_by_working_sets` is Algorithm 30.3. The first test is
+# The library chooses among the three algorithms as follows. `system` holds the linear system of eq. 31.1, and
+# is `None` if the program is too large to treat as a whole. `pivot` is Algorithm 31.1, and returns `None` on
+# failure. `solve_safely` is Algorithm 31.2, and `solve_by_working_sets` is Algorithm 31.3. The first test is
 # a special case: a `MatrixFree` Hessian can only be multiplied by vectors, so the library goes directly to
 # the proximal point method, `smooth`.
 
@@ -301,7 +301,7 @@ ts.show_source(solve_from, solve_safely)
 # %% [markdown]
 # ## Try it
 #
-# Can the proximal term alone stop pivoting from cycling? This cell applies Algorithm 30.1 to eq. 30.2, for
+# Can the proximal term alone stop pivoting from cycling? This cell applies Algorithm 31.1 to eq. 31.2, for
 # the program that made it cycle. After each solution it moves the anchor. The optimum is $(1; 0; 5/9)$.
 # Change the settings at the top, and run the cell again.
 
@@ -317,7 +317,7 @@ for _ in range(repetitions):
         break
 
 # %% [markdown]
-# 1. Set `mu` to 0.1. Pivoting cycles, exactly as it does with no proximal term. That is why Algorithm 30.2
+# 1. Set `mu` to 0.1. Pivoting cycles, exactly as it does with no proximal term. That is why Algorithm 31.2
 #    also needs a line search.
 # 2. Set `mu` to 10. Pivoting succeeds, but each solution stays near its anchor, and four repetitions end far
 #    from the optimum.
@@ -332,14 +332,14 @@ for _ in range(repetitions):
 # - The proximal point method makes the primal smooth, so that Newton's method with a line search converges.
 # - Working sets keep the linear systems small. The duality gap of the whole program says when to stop.
 #
-# The linear system for the free multipliers (eq. 30.1):
+# The linear system for the free multipliers (eq. 31.1):
 #
 # $$
 # H_{\mathcal{F}\mathcal{F}}\, \alpha_{\mathcal{F}} - \lambda e
 # = q_{\mathcal{F}} - H_{\mathcal{F}\mathcal{H}}\, \alpha_{\mathcal{H}}.
 # $$
 #
-# One step of the proximal point method (eq. 30.2):
+# One step of the proximal point method (eq. 31.2):
 #
 # $$
 # \min_\alpha \; J(\alpha) + \tfrac{\mu}{2} \lVert \alpha - \bar\alpha \rVert^2.
@@ -382,7 +382,7 @@ for _ in range(repetitions):
 # %% [markdown]
 # ## Exercises
 #
-# **Exercise 1.** For the program that made pivoting cycle, solve eq. 30.1 by hand with the guess `ULF`, and
+# **Exercise 1.** For the program that made pivoting cycle, solve eq. 31.1 by hand with the guess `ULF`, and
 # check the KKT conditions.
 #
 # <details>
@@ -406,7 +406,7 @@ assert np.allclose(cycling_H @ [1, 0, 5 / 9] - cycling_q, [-11 / 9, 5 / 3, 0])
 # <details>
 # <summary>Solution</summary>
 #
-# The derivative of eq. 30.2 is zero at $\alpha = (q + \mu\bar\alpha)/(h + \mu)$. Subtract the optimum, $q/h$,
+# The derivative of eq. 31.2 is zero at $\alpha = (q + \mu\bar\alpha)/(h + \mu)$. Subtract the optimum, $q/h$,
 # to get $(\bar\alpha - q/h)\,\mu/(h + \mu)$. The factor is $\mu/(h + \mu)$. A small $\mu$ gives fast
 # convergence, and a large one gives an easier step. That is why $\mu$ starts large and is reduced.
 #
@@ -428,7 +428,7 @@ for mu in (0.1, 1.0, 10.0):
 # <summary>Solution</summary>
 #
 # The terms of eq. 2.15 say how much each multiplier contributes to the gap, and their sum tells us when to
-# stop. The small program is eq. 30.4.
+# stop. The small program is eq. 31.4.
 #
 # </details>
 

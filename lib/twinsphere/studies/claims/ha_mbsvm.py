@@ -1,0 +1,205 @@
+"""The claims of HA-MBSVM's paper. We have its data sets, so the pairs are the repeats."""
+
+from collections.abc import Sequence
+from functools import cache
+
+import numpy as np
+
+from twinsphere import load_dataset
+from twinsphere.arrays import Matrix
+from twinsphere.studies import stored_rows
+from twinsphere.studies.claims.rule import SIMILAR, Claim, Interval, leads, paired, values_of
+from twinsphere.studies.ha_mbsvm import (
+    BASELINES,
+    CONTROLS,
+    DATASETS,
+    EXACT,
+    FLIES,
+    FOUR_MEASURES,
+    THRESHOLDS,
+    WIDTHS,
+)
+
+BUT_DERMATOLOGY = [name for name in DATASETS if name != "dermatology"]
+# The paper does not say whether it scaled the features, so both are tried.
+SCALINGS = {"standardised": ("scores", FLIES), "unscaled": ("unscaled", EXACT)}
+
+
+@cache
+def one_example(dataset: str) -> float:
+    """The points of accuracy that one example is worth."""
+    return 100 / len(load_dataset(dataset).y)
+
+
+def by_dataset(differences: Matrix, datasets: Sequence[str]) -> Interval:
+    """`paired`, for differences whose last three axes are the data set, one other, and the repeat."""
+    return paired(differences, [[one_example(name)] for name in datasets])
+
+
+def main_scores(datasets: Sequence[str], baselines: Sequence[str], measures: Sequence[str]) -> Matrix:
+    """Percentages by scaling, measure, data set, model and repeat. The first model is HA-MBSVM."""
+    tables = [(stored_rows("ha-mbsvm", part), [model, *baselines]) for part, model in SCALINGS.values()]
+    return 100 * np.array(
+        [
+            [values_of(rows, measure, datasets, models, estimate="optimistic") for measure in measures]
+            for rows, models in tables
+        ]
+    )
+
+
+def smallest_lead(datasets: Sequence[str], baselines: Sequence[str], measures: Sequence[str]) -> Interval:
+    """HA-MBSVM's smallest lead in the main table, under the scaling that suits it best."""
+    scores = main_scores(datasets, baselines, measures)
+    return by_dataset(scores[..., :1, :] - scores[..., 1:, :], datasets).least((1, 2, 3)).most()
+
+
+def main_table() -> dict[str, Claim]:
+    """What the paper says of HA-MBSVM and its three baselines."""
+    section, tae = "Four claims about the main table", main_scores(["tae"], BASELINES, FOUR_MEASURES)[:, :, 0]
+    return {
+        "nearly best": Claim(
+            "On iris, wine, zoo, tae and lymph, HA-MBSVM is the best or nearly the best of four models. The "
+            "others are MBSVM and the one-versus-one and one-versus-rest SVMs",
+            "Its smallest lead in accuracy, in points",
+            smallest_lead(BUT_DERMATOLOGY, BASELINES, ["accuracy"]),
+            SIMILAR,
+            section,
+        ),
+        "best": Claim(
+            "On iris and tae it is the best of the four in accuracy, precision, recall and F1",
+            "Its smallest lead, in points",
+            smallest_lead(["iris", "tae"], BASELINES, FOUR_MEASURES),
+            0,
+            section,
+        ),
+        "tae": Claim(
+            "On tae it is 17.5 to 19.6% above the worst of the other three, by those four measures",
+            "Its smallest relative gain, in percent",
+            paired(100 * (tae[:, :, :1] / tae[:, :, 1:] - 1), one_example("tae")).most(2).least(1).most(),
+            17.5,
+            section,
+        ),
+        "above MBSVM": Claim(
+            "It is above MBSVM on all six data sets",
+            "Its smallest lead in accuracy, in points",
+            smallest_lead(DATASETS, ["MBSVM"], ["accuracy"]),
+            0,
+            section,
+        ),
+    }
+
+
+def lead_of_values(
+    parameter: str, favoured: Sequence[float], others: Sequence[float], datasets: Sequence[str]
+) -> Interval:
+    """The best favoured value's lead over the best other one, on the data set where that is smallest."""
+    rows = [row | {"model": row["value"]} for row in stored_rows("ha-mbsvm", "sensitivity")]
+    differences = [
+        [
+            leads(rows, "accuracy", datasets, value, others, features=scaling, parameter=parameter)
+            for value in favoured
+        ]
+        for scaling in SCALINGS
+    ]
+    return by_dataset(np.array(differences), datasets).least(3).most(1).least(1).most()
+
+
+def hyperparameters() -> dict[str, Claim]:
+    """What the paper says of its threshold and its kernel width."""
+    section, quantity = "The threshold and the kernel width", "The smallest lead of those values, in points"
+    return {
+        "threshold": Claim(
+            "The best threshold for dividing the classes into blocks is 0.4 to 0.6",
+            quantity,
+            lead_of_values("threshold", [0.4, 0.6], [0.2, 0.8, 1.0], DATASETS),
+            0,
+            section,
+        ),
+        "blocks": Claim(
+            "A threshold below 1 is better than a single block of all the classes, except on tae and wine",
+            quantity,
+            lead_of_values("threshold", THRESHOLDS[:-1], [1.0], ["iris", "zoo", "lymph", "dermatology"]),
+            0,
+            section,
+        ),
+        "width": Claim(
+            "The best kernel width is 1.7 to 4",
+            quantity,
+            lead_of_values("sigma", WIDTHS[3:5], WIDTHS[:3] + WIDTHS[5:], DATASETS),
+            0,
+            section,
+        ),
+    }
+
+
+def variants_leads(variant: str, datasets: Sequence[str], measures: Sequence[str]) -> Matrix:
+    """A variant's lead over its control, by data set, measure and repeat."""
+    rows = stored_rows("ha-mbsvm", "ablation")
+    return np.hstack([leads(rows, measure, datasets, variant, [CONTROLS[variant]]) for measure in measures])
+
+
+def lead_but_for(variant: str, **exceptions: Sequence[str]) -> Interval:
+    """A variant's smallest lead, but for the measures that the paper excepts on some data sets."""
+    counts = [[measure not in exceptions.get(name, ()) for measure in FOUR_MEASURES] for name in DATASETS]
+    found = by_dataset(variants_leads(variant, DATASETS, FOUR_MEASURES), DATASETS)
+    return found.apply(lambda values: values[np.array(counts)].min())
+
+
+def ablation() -> dict[str, Claim]:
+    """What the paper says of adding each of its parts to MBSVM."""
+    section, named = "The ablation study", ["iris", "tae", "zoo", "dermatology"]
+    flies = by_dataset(variants_leads("II", BUT_DERMATOLOGY, FOUR_MEASURES), BUT_DERMATOLOGY)
+    signs = np.reshape([1, 1, -1, -1], (4, 1, 1))
+    return {
+        "I": Claim(
+            "MBSVM becomes worse on every data set if only the blocks are added to it",
+            "The smallest loss of accuracy, in points",
+            by_dataset(-variants_leads("I", DATASETS, ["accuracy"]), DATASETS).least(),
+            0,
+            section,
+        ),
+        "II": Claim(
+            "With only the fruit-fly solver added, MBSVM improves by at least two of the four measures, "
+            "except on dermatology",
+            "The second largest gain on the worst data set, in points",
+            flies.apply(lambda values: np.sort(values)[:, -2]).least(),
+            0,
+            section,
+        ),
+        "III": Claim(
+            "With only the nearest-plane rule added, MBSVM improves on iris and tae, and becomes worse on "
+            "zoo and dermatology",
+            "The smallest change of accuracy in the stated direction, in points",
+            by_dataset(signs * variants_leads("III", named, ["accuracy"]), named).least(),
+            0,
+            section,
+        ),
+        "IV": Claim(
+            "With all three added, MBSVM improves by every measure, except precision and F1 on zoo, and "
+            "accuracy and recall on dermatology",
+            "The smallest gain, in points",
+            lead_but_for("IV", zoo=["precision", "f1"], dermatology=["accuracy", "recall"]),
+            0,
+            section,
+        ),
+        "V": Claim(
+            "Tuning the margin of that model improves it by every measure, except precision on dermatology",
+            "The smallest gain, in points",
+            lead_but_for("V", dermatology=["precision"]),
+            0,
+            section,
+        ),
+    }
+
+
+def claims() -> dict[str, Claim]:
+    """All the paper's claims."""
+    gaps = np.log10(values_of(stored_rows("ha-mbsvm", "solvers"), "gap", DATASETS, ["sor", "assrfoa"]))
+    solver = Claim(
+        "The fruit-fly solver finds better solutions than successive over-relaxation (SOR)",
+        "The powers of ten by which its duality gap is smaller, on average",
+        paired((gaps[:, 0] - gaps[:, 1]).mean(axis=0)),
+        0,
+        "Does the fruit-fly optimiser find better solutions?",
+    )
+    return main_table() | hyperparameters() | ablation() | {"solver": solver}

@@ -1,0 +1,99 @@
+"""The claims of the robust twin's paper.
+
+We chose six of the 17 data sets, so the pairs are the data sets, unless a claim names one.
+"""
+
+import numpy as np
+
+from twinsphere import load_dataset
+from twinsphere.evaluation.statistics.friedman import rank_rows
+from twinsphere.studies import stored_rows
+from twinsphere.studies.claims.rule import Claim, leads, paired, values_of
+from twinsphere.studies.robust_twin import KERNELS, LEVELS, NOISES, PAPERS_MODELS, SETS, halves
+
+*BASELINES, ROBUST = PAPERS_MODELS
+CLAIMED_WINS = {"linear": 12, "rbf": 13}
+CLAIMED_LEADS = {"TWSVM": 4.3, "LSTSVM": 4.78, "LSTPMSVM": 1.8, "ULSTPMSVM": 0.87}
+CRITICAL_DIFFERENCE = 1.48
+WITHOUT_NOISE = "Which model is best without noise?"
+
+
+def one_example(dataset: str) -> float:
+    """The points of accuracy that one test example is worth."""
+    return 100 / len(halves(load_dataset(dataset), 0)[0][1])
+
+
+def main_table() -> dict[str, Claim]:
+    """What the paper says of its five models on all the data sets, without noise."""
+    clean, found = stored_rows("robust-twin", "clean"), {}
+    lead = {kernel: leads(clean, "accuracy", SETS, ROBUST, BASELINES, kernel=kernel) for kernel in KERNELS}
+    for kernel, name in zip(KERNELS, ["linear", "Gaussian"]):
+        # The paper has one split, so each of ours is counted alone. A tie counts for the paper.
+        share_of_wins = (lead[kernel] >= 0).all(axis=1).mean(axis=1)
+        found[f"wins, {kernel}"] = Claim(
+            f"With the {name} kernel, RFLSTPMSVM is the most accurate of five twin SVMs on "
+            f"{CLAIMED_WINS[kernel]} of 17 data sets",
+            "The data sets on which it is best or tied, in one split",
+            paired(len(SETS) * share_of_wins),
+            CLAIMED_WINS[kernel],
+            WITHOUT_NOISE,
+        )
+    for column, (baseline, claimed) in enumerate(CLAIMED_LEADS.items()):
+        found[baseline] = Claim(
+            f"With the Gaussian kernel, its mean accuracy is {claimed} points above {baseline}'s",
+            "Its mean lead, in points",
+            paired(lead["rbf"][:, column].mean(axis=1)),
+            claimed,
+            WITHOUT_NOISE,
+        )
+    ranks = rank_rows(values_of(clean, "accuracy", SETS, PAPERS_MODELS, kernel="rbf").mean(axis=2)).T
+    found["ranks"] = Claim(
+        "With the Gaussian kernel it is significantly better than TWSVM, LSTSVM and LSTPMSVM, "
+        "by Nemenyi's test",
+        "Its smallest lead in mean rank",
+        paired(ranks[:3] - ranks[-1]).least(),
+        CRITICAL_DIFFERENCE,
+        "Are the differences significant?",
+    )
+    return found
+
+
+def claims() -> dict[str, Claim]:
+    """All the paper's claims."""
+    clean, noisy, peak = (stored_rows("robust-twin", part) for part in ("clean", "noise", "peak"))
+    # The axes are the noise and the kernel together, the level, the data set, the baseline and the repeat.
+    under_noise = np.array(
+        [
+            [
+                leads(noisy, "accuracy", SETS, ROBUST, BASELINES, noise=noise, kernel=kernel, level=level)
+                for level in LEVELS
+            ]
+            for noise in NOISES
+            for kernel in KERNELS
+        ]
+    )
+    others = [name for name in PAPERS_MODELS if name != "LSTPMSVM"]
+    on_pima = [leads(clean, "accuracy", ["pima"], "LSTPMSVM", others, kernel=kernel)[0] for kernel in KERNELS]
+    return main_table() | {
+        "noise": Claim(
+            "With 5 to 20% of noise, RFLSTPMSVM is more accurate than the other four",
+            "Its smallest mean lead in points, with the kernel and the noise (label or feature) that suit it",
+            paired(under_noise.mean(axis=(1, 4)).swapaxes(1, 2)).least(1).most(),
+            0,
+            "Is it robust to noise?",
+        ),
+        "pima": Claim(
+            "On pima, LSTPMSVM is the most accurate of the five",
+            "Its smallest lead, with the kernel that favours it, in points",
+            paired(on_pima, one_example("pima")).least(1).most(),
+            0,
+            WITHOUT_NOISE,
+        ),
+        "glass4": Claim(
+            "On glass4, the accuracy of RFLSTPMSVM reaches 96.3% at the best point of its grid",
+            "That accuracy, in percent",
+            paired([100 * row["accuracy"] for row in peak], one_example("glass4")),
+            96.2963,
+            "Which hyperparameters matter?",
+        ),
+    }

@@ -1,0 +1,60 @@
+"""The claims of the papers on the tree of SVMs and on the least-squares spheres.
+
+We have the tree's data sets, so its pairs are the repeats. For the spheres they are our data sets.
+"""
+
+from collections.abc import Sequence
+
+import numpy as np
+
+from twinsphere import load_dataset
+from twinsphere.arrays import Matrix
+from twinsphere.studies import stored_rows
+from twinsphere.studies.claims.rule import Claim, leads, paired, values_of
+from twinsphere.studies.tree import COSTS, DATASETS, SPHERE_DATASETS, splits
+
+BASELINES = ("OVO", "OVR")
+
+
+def log_speed_ups(cost: str, model: str, baselines: Sequence[str]) -> Matrix:
+    """The logarithm of a baseline's cost over the model's, by data set, baseline and repeat."""
+    costs = np.log(values_of(stored_rows("tree", "times"), cost, DATASETS, [model, *baselines]))
+    return costs[:, 1:] - costs[:, :1]
+
+
+def claims() -> dict[str, Claim]:
+    """Two claims of each paper."""
+    tree = leads(stored_rows("tree", "schemes"), "accuracy", DATASETS, "tree", BASELINES)
+    spheres = leads(stored_rows("tree", "spheres"), "accuracy", SPHERE_DATASETS, "LSHS", ["HSMC"])
+    fewest_tested = min(sum(len(test) for _, test in splits(load_dataset(name), 0)) for name in DATASETS)
+    speed_ups = [log_speed_ups(cost, "tree", BASELINES).mean(axis=0) for cost in COSTS]
+    return {
+        "tree accuracy": Claim(
+            "The tree of SVMs is somewhat more accurate than one-versus-one and one-versus-rest",
+            "The smaller of its two mean leads, in points",
+            paired(tree.mean(axis=0), 100 / fewest_tested / len(DATASETS)).least(),
+            0,
+            "Is the tree more accurate?",
+        ),
+        "tree speed": Claim(
+            "The tree is faster than both",
+            "How many times as fast as the faster one, in training or in prediction",
+            paired(speed_ups).least(1).most().apply(np.exp),
+            1,
+            "Is the tree faster?",
+        ),
+        "sphere accuracy": Claim(
+            "The least-squares spheres (LSHS-MCSVM) are more accurate than enclosing spheres (HSMC-SVM)",
+            "Their mean lead, in points",
+            paired(spheres.mean(axis=(1, 2))),
+            0,
+            "Are the least-squares spheres more accurate?",
+        ),
+        "sphere speed": Claim(
+            "With their paper's solver, the least-squares spheres train faster than enclosing spheres",
+            "How many times as fast",
+            paired(log_speed_ups("fit_seconds", "LSHS by SMO", ["HSMC"]).mean(axis=(1, 2))).apply(np.exp),
+            1,
+            "Are the least-squares spheres faster?",
+        ),
+    }
