@@ -1,5 +1,6 @@
 """The files of results, and `twinsphere reproduce` on a tiny study."""
 
+import re
 from pathlib import Path
 
 import numpy as np
@@ -8,8 +9,19 @@ import pytest
 import twinsphere as ts
 from twinsphere.cli import main, reproduce
 from twinsphere.evaluation.trial import Trial
-from twinsphere.studies import Part, Runner, check_slice, read_rows, score_rows, score_table, select
-from twinsphere.studies.results import as_text
+from twinsphere.studies import (
+    STUDIES,
+    Part,
+    Runner,
+    check_slice,
+    parts_of,
+    read_rows,
+    score_rows,
+    score_table,
+    select,
+    stored_rows,
+)
+from twinsphere.studies.results import STORED, as_text
 
 
 def tiny(runner, dataset="iris"):
@@ -55,10 +67,23 @@ def test_a_stale_slice_is_caught(change):
 def test_quick_results_leave_full_ones_alone(study, capsys):
     assert study() == 0
     assert "best over the grid" in capsys.readouterr().out
+    assert {row["version"] for row in read_rows("out/tree/iris.csv")} == {ts.__version__}
     full = Path("out/tree/iris.csv").read_bytes()
     assert study("--quick") == 0
     assert Path("out/tree/iris.csv").read_bytes() == full != Path("out/tree-quick/iris.csv").read_bytes()
     assert Path("out/tree-quick/command.txt").read_text() == "twinsphere reproduce tree --quick\n"
+
+
+@pytest.mark.parametrize("name", STUDIES)
+def test_every_part_is_stored_with_the_version_that_made_it(name):
+    assert {path.stem for path in (STORED / name).glob("*.csv")} == set(parts_of(name))
+    released = re.findall(
+        r"^## (\d\S+)", (Path(__file__).parents[2] / "CHANGELOG.md").read_text("utf-8"), re.M
+    )
+    assert released[0] == ts.__version__
+    for part in parts_of(name):
+        (version,) = {row["version"] for row in stored_rows(name, part)}
+        assert version in released
 
 
 def test_an_interrupted_run_resumes(study, monkeypatch, capsys):

@@ -15,8 +15,8 @@ def test_the_grids_are_the_papers():
     assert size(study.RIVALS_GRID) == 225
     assert size(study.FULL_GRID) * len(study.GENERATIONS) == 25_515
     whole = study.FULL_GRID | {"generations": study.GENERATIONS}
-    assert all(set(values) <= set(whole[name]) for name, values in study.SMALL_GRID.items())
-    assert all(value in whole[name] for name, value in study.SMALL_GRID_FIXED.items())
+    assert all(set(values) <= set(whole[name]) for name, values in study.EQUAL_GRID.items())
+    assert all(value in whole[name] for name, value in study.EQUAL_GRID_FIXED.items())
 
 
 def test_the_variants_start_from_the_best_points():
@@ -29,26 +29,30 @@ def test_the_variants_start_from_the_best_points():
     assert (first.sigma, first.C, first.rule, max(found["I"].grid["threshold"])) == (3, 5, "farthest", 0.8)
     assert (second.sigma, second.C, second.solver) == (3, 5, "assrfoa")
     assert (fourth.sigma, fourth.threshold, fourth.margin, fourth.solver) == (7, 0.4, 1, "assrfoa")
-    assert size(found["V"].grid) == size(found["IV, six seeds"].grid) == 6
+    for variant, control in study.CONTROLS.items():
+        assert size(found[variant].grid) == size(found[control].grid)
+
+
+def test_every_model_but_the_papers_whole_grid_has_equal_effort():
+    searches = [search for name, search in study.SEARCHES.items() if name != study.WHOLE_GRID]
+    assert {size(search.grid) for search in [*searches, *study.UNSCALED_SEARCHES.values()]} == {225}
 
 
 def test_every_part_runs_and_prints(monkeypatch):
-    monkeypatch.setattr(study, "_datasets", lambda runner: ["iris"])
     monkeypatch.setattr(study, "GENERATIONS", [2, 3])
     monkeypatch.setattr(study, "WIDTHS", [2.0])
-    monkeypatch.setitem(study.QUICK, "cv", 2)
+    monkeypatch.setattr(study, "NEARBY", [1.0, 2.0])
     monkeypatch.setattr(study, "RIVALS_GRID", {"sigma": [2.0], "C": [1.0]})
-    for name, search in study.SEARCHES.items():
+    monkeypatch.setattr(study.SEARCHES[FLIES].model, "solver", "exact")
+    for search in [*study.SEARCHES.values(), study.UNSCALED_SEARCHES[EXACT]]:
         monkeypatch.setattr(search, "grid", {key: values[-2:-1] for key, values in search.grid.items()})
-        if name == FLIES:
-            monkeypatch.setattr(search.model, "solver", "exact")
     runner = Runner(quick=True)
     rows = {name: part.compute(runner) for name, part in study.PARTS.items()}
     assert all("iris" in part.show(rows[name]) for name, part in study.PARTS.items())
-    assert len(rows["ablation"]) == 8
-    # At the best point's own threshold, the curve passes through the best score.
-    (best,) = select(rows["best"], model=EXACT)
+    assert len(rows["ablation"]) == 10
+    assert len(rows["sensitivity"]) == 2 * (5 + 1)
+    # At the best point's own threshold, each curve passes through the best score.
     monkeypatch.setitem(study.NEW_FOLDS, "random_state", 0)
-    (again,) = select(study.sensitivity(runner), parameter="threshold", value=0.8)
-    assert again["accuracy"] == best["accuracy"]
-    assert len(select(rows["sensitivity"], model=EXACT)) == 5 + 1
+    best = select(rows["best"], model=FLIES) + select(rows["unscaled"], model=EXACT)
+    again = select(study.sensitivity(runner), parameter="threshold", value=0.8)
+    assert [row["accuracy"] for row in again] == [row["accuracy"] for row in best]

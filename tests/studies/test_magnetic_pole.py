@@ -1,5 +1,7 @@
 """The magnetic pole's study: its splits, its widths, its wrapped models and its files."""
 
+from math import prod
+
 import numpy as np
 import pytest
 from sklearn import svm
@@ -58,11 +60,15 @@ def test_the_one_class_svm_sees_only_normal_rows(heart):
 def test_the_quick_form_has_the_models_of_the_complete_results(part):
     stored = read_rows(RESULTS / f"{part}.csv")
     quick = magnetic_pole.PARTS[part].compute(Runner(quick=True))
-    for estimate in ("nested", "optimistic"):
-        table = score_table(stored, "g_mean", estimate=estimate)
-        assert table.datasets == magnetic_pole.SETS and table.complete.all()
-        assert table.by_repeat.shape[2] == magnetic_pole.REPEATS
-        assert score_table(quick, "g_mean", estimate=estimate).models == table.models
+    table = score_table(stored, "g_mean")
+    assert table.datasets == magnetic_pole.SETS and table.complete.all()
+    assert table.by_repeat.shape[2] == magnetic_pole.REPEATS
+    assert score_table(quick, "g_mean").models == table.models
+
+
+def test_every_model_has_equal_effort(heart):
+    searches = [*magnetic_pole.two_class_models().values(), *magnetic_pole.one_class_models().values()]
+    assert {prod(map(len, search.grid(*heart).values())) for search in searches} == {7 * 36}
 
 
 def test_the_quick_banana_counts_the_support_vectors_of_every_model():

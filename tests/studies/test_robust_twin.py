@@ -1,5 +1,7 @@
 """The robust twin's study: its noise, its control, its surfaces and its files."""
 
+from math import prod
+
 import numpy as np
 import pytest
 
@@ -36,10 +38,18 @@ def test_the_control_is_the_robust_twin_without_its_weights():
             return regulariser() - self.nu * linear(far) + self.C * (squares(near) + squares(far, target=1))
 
     data, searches = ts.load_dataset("haberman"), robust_twin.models("linear")
-    control = searches["unweighted"].fit(data.X, data.y)
+    ridges = [1 / C for C in robust_twin.PENALTIES]
+    assert all(np.isclose(searches["unweighted"].grid["ridge"], ridge, atol=0).any() for ridge in ridges)
+    control = searches["unweighted"].set_params(grid={"ridge": ridges}).fit(data.X, data.y)
     stripped = ts.GridSearch(Unweighted(kernel="linear"), searches["RFLSTPMSVM"].grid).fit(data.X, data.y)
     assert np.ptp(control.scores_) > 0
     np.testing.assert_allclose(stripped.scores_, np.tile(control.scores_[:, None], 11))
+
+
+@pytest.mark.parametrize(("kernel", "widths"), [("linear", 1), ("rbf", 11)])
+def test_every_model_has_equal_effort(kernel, widths):
+    grids = [search.grid for search in robust_twin.models(kernel).values()]
+    assert {prod(map(len, grid.values())) for grid in grids} == {121 * widths}
 
 
 def test_a_point_of_a_surface_is_the_mean_of_separate_fits():
@@ -64,11 +74,10 @@ def test_the_quick_form_prints_and_writes_every_part(tmp_path, capsys):
 @pytest.mark.parametrize("kernel", robust_twin.KERNELS)
 def test_the_committed_results_are_complete(kernel):
     clean, noisy = read_rows(RESULTS / "clean.csv"), read_rows(RESULTS / "noise.csv")
-    for estimate in ("nested", "optimistic"):
-        table = score_table(clean, kernel=kernel, estimate=estimate)
-        assert table.by_repeat.shape == (17, 7, robust_twin.REPEATS) and table.complete.all()
+    table = score_table(clean, kernel=kernel)
+    assert table.by_repeat.shape == (17, 7, robust_twin.REPEATS) and table.complete.all()
     for noise in robust_twin.NOISES:
         for level in robust_twin.LEVELS:
             table = score_table(noisy, kernel=kernel, noise=noise, level=level)
-            assert table.datasets == robust_twin.SMALL_SETS and table.complete.all()
+            assert table.datasets == robust_twin.SETS and table.complete.all()
             assert table.by_repeat.shape[1:] == (7, robust_twin.NOISE_REPEATS)

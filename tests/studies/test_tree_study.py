@@ -1,5 +1,7 @@
 """The study of trees and spheres."""
 
+from math import prod
+
 import numpy as np
 import pytest
 
@@ -35,8 +37,14 @@ def test_large_sets_are_used_whole_and_split_anew_in_each_repeat():
     assert len(np.intersect1d(test, other)) < len(test) / 2
 
 
+def test_every_model_has_equal_effort():
+    searches = study.SEARCHES | study.SPHERE_SEARCHES
+    assert {prod(map(len, search.grid(np.eye(3), None).values())) for search in searches.values()} == {12}
+
+
 def test_every_part_runs_and_times_are_never_cached(monkeypatch, tmp_path):
     monkeypatch.setattr(study, "_datasets", lambda runner, full: ["iris"])
+    monkeypatch.setattr(study, "REPEATS", 2)
     monkeypatch.setattr(study, "CHOSEN", {"iris": (1.0, 8.0)})
     monkeypatch.setattr(study, "splits", lambda data, repeat: list(ts.stratified_folds(data.y, 2))[:1])
     assert all(row["fit_seconds"] > 0 for row in study.times(Runner(cache=tmp_path)))

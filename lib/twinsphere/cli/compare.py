@@ -34,7 +34,8 @@ from twinsphere.report import REPORT_FILES, report_folders, write_report
 from twinsphere.report.contents import Contents
 from twinsphere.report.folder import check_folder
 
-DEFAULT_MODELS = "hambsvm,mbsvm,twsvm,lstsvm,svc"
+# The four plane models with the best mean ranks in chapter 30, and the SVM.
+DEFAULT_MODELS = "hambsvm,itsvm,twsvm,lstsvm,svc"
 MANY_ROWS = 2000
 NOISES = {
     "label": "also run with these fractions of the training labels changed, as in 0.1,0.2",

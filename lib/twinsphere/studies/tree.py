@@ -112,8 +112,8 @@ def costs_of(dataset: str, repeat: int) -> list[Row]:
     scaler = Standardizer().fit(data.X[train])
     X, X_test = scaler.transform(data.X[train]), scaler.transform(data.X[test])
 
-    def seconds(*call: Any) -> float:
-        return min(timeit.repeat(partial(*call), number=1, repeat=5 if len(X) < 1000 else 1))
+    def seconds(method: Any, *arguments: Any) -> float:
+        return min(timeit.repeat(partial(method, *arguments), number=1, repeat=5 if len(X) < 1000 else 1))
 
     return [
         {"dataset": dataset, "model": name, "repeat": repeat}

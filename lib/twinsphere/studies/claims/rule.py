@@ -118,8 +118,8 @@ def leads(
     rows: Sequence[Row],
     measure: str,
     datasets: Sequence[str],
-    model: str,
-    baselines: Sequence[str],
+    model: Any,
+    baselines: Sequence[Any],
     **wanted: Any,
 ) -> Matrix:
     """A model's score minus each baseline's, in points, by data set, baseline and repeat."""
