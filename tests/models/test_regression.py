@@ -240,3 +240,8 @@ def test_scikit_learns_conventions(estimator):
     assert "NotFittedError" in failed.pop("check_estimators_unfitted")
     assert "DataConversionWarning" in failed.pop("check_supervised_y_2d")
     assert failed == {} and sum(r["status"] == "passed" for r in results) > 35
+
+
+def test_a_target_that_is_too_large_is_named():
+    with pytest.raises(ValueError, match=r"holds 1e\+60"):
+        ts.SVR().fit([[0.0], [1.0]], [2.5, 1e60])

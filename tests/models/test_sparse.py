@@ -55,6 +55,7 @@ def test_every_model_fits_sparse_rows_as_dense_ones(model, kernel):
         ts.LSTSVM(),
         ts.LSSVM(),
         ts.LSVM(),
+        ts.LSHSMCSVM(),
         ts.HAMBSVM(),
         ts.SVDD(),
         ts.TSVR(),

@@ -282,3 +282,42 @@ def test_a_plane_that_is_zero_is_reported():
 def test_the_check_names_a_mistake(kind, cause):
     with pytest.raises(ValueError, match=cause):
         ts.check_model(kind())
+
+
+def test_a_search_scores_both_the_plain_and_the_squared_hinge():
+    @dataclass
+    class Either(MyTwin):
+        squared: bool = False
+
+        def plane(self, near, far):
+            return squares(near) + self.C * hinge(far, at_least=1, squared=self.squared) + regulariser()
+
+    grid = {"squared": [True, False], "C": [0.1, 10.0]}
+    two = y == y[0]
+    scores = ts.GridSearch(Either(), grid, FOLDS, scoring="accuracy").fit(X, two).fold_scores_
+    assert_close(scores.reshape(4, -1), one_by_one(Either(), grid, X, two, FOLDS), 1e-12)
+
+
+def test_class_rows_give_the_problem_that_fit_solves():
+    @dataclass
+    class Normed(ts.MarginClassifier):
+        norm: str = "feature"
+
+        def primal(self, negative, positive):
+            return hinge(negative, at_most=-1) + hinge(positive, at_least=1) + regulariser()
+
+    model = Normed().fit(X, y == y[0])
+    negative, positive = model.class_rows(X, y == y[0])
+    f = model.primal(negative, positive).solve()
+    assert_close(f(positive), model.decision_function(positive.X), 1e-8)
+
+
+def test_fitted_models_in_a_users_attributes_are_saved_fitted(tmp_path):
+    model = MyTwin().fit(X, y)
+    model.scaler_, model.experts_ = ts.Standardizer().fit(X), {"all": [ts.SVC().fit(X, y), ts.SVC()]}
+    ts.save(model, tmp_path / "model")
+    loaded = ts.load(tmp_path / "model")
+    fitted, unfitted = loaded.experts_["all"]
+    assert (loaded.scaler_.transform(X) == model.scaler_.transform(X)).all()
+    assert (fitted.decision_function(X) == model.experts_["all"][0].decision_function(X)).all()
+    assert not hasattr(unfitted, "weights_")

@@ -111,3 +111,10 @@ def test_class_weights_with_numbers_as_labels_are_saved(tmp_path):
     model = ts.SVC(class_weight={np.int64(1): 4, 0: 0.5}).fit(X, (y == "rare").astype(int))
     ts.save(model, tmp_path / "m")
     assert ts.load(tmp_path / "m").class_weight == {1: 4, 0: 0.5}
+
+
+@pytest.mark.parametrize("model", [ts.SVC(), ts.SVR()], ids=repr)
+def test_score_refuses_negative_weights(model):
+    rows, labels = np.arange(4.0)[:, None], [0, 0, 1, 1]
+    with pytest.raises(ValueError, match="sample_weight must be finite and not negative"):
+        model.fit(rows, labels).score(rows, labels, sample_weight=[1, 1, 1, -2])

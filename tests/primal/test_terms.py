@@ -1,5 +1,7 @@
 """Problems stated in terms, against the same primals written by hand in CVXPY."""
 
+from itertools import permutations
+
 import cvxpy as cp
 import numpy as np
 import pytest
@@ -191,6 +193,7 @@ def test_a_problem_takes_the_norm_of_the_model_whose_rows_it_has():
         (lambda: squares(LINE), "rows.at"),
         (lambda: np.ones(3) * squares(A), "weights="),
         (lambda: regulariser("euclidean"), "norm must"),
+        (lambda: Dual(Multipliers(A, lower=0.0, upper=1.0), norm="features"), "norm must"),
         (lambda: Dual(Multipliers(A, lower=1.0, upper=0.0)), "lower bound is above"),
         (lambda: squares(A) + squares(ts.SVC().class_rows(LINE, Y > 2)[0]) + regulariser(), "one fit"),
         (lambda: linear(A) + regulariser(bias=False), "no minimum"),
@@ -200,3 +203,22 @@ def test_a_problem_takes_the_norm_of_the_model_whose_rows_it_has():
 def test_a_problem_that_is_wrongly_stated_is_refused_by_name(state, cause):
     with pytest.raises((ValueError, TypeError), match=cause):
         state().solve()
+
+
+def test_a_solution_does_not_depend_on_what_was_solved_on_the_same_rows_before():
+    rng = np.random.default_rng(0)
+    X, y = rng.normal(size=(20, 2)), np.arange(20) % 2
+    kinds = [
+        (C, {side: target, "squared": squared})
+        for C in (0.1, 10.0)
+        for side, target in (("at_least", 1), ("at_most", -1))
+        for squared in (False, True)
+    ]
+
+    def last_of(*sequence):
+        near, far = ts.TWSVM(sigma=1.0).class_rows(X, y)
+        found = [(squares(near) + C * hinge(far, **how) + regulariser()).solve() for C, how in sequence]
+        return found[-1](far)
+
+    for before, then in permutations(kinds, 2):
+        assert_close(last_of(before, then), last_of(then), 1e-6)

@@ -19,6 +19,8 @@ from twinsphere.primal.solver import EXACT, Solver
 from twinsphere.primal.sparse_gram import FORMED_ROWS
 from twinsphere.solvers.problem import QP
 
+NORMS = ("coefficients", "feature")
+
 
 class Multipliers(NamedTuple):
     """A block of the dual's variables: one β for each of some rows.
@@ -66,12 +68,14 @@ class Dual:
         rows: tuple[Rows, ...] = (),
         centred: bool = True,
     ) -> None:
+        check_norm(norm)
         own_totals = [block.total for block in blocks if block.total is not None]
         if own_totals and (total is not None or not len(blocks) == len(own_totals) == 2):
             raise ValueError("a dual fixes the sum of all its multipliers, or the sum of each of two blocks")
         if not blocks:
             raise ValueError("the problem has no loss on any row, so there is nothing to learn from")
-        if any(extremes(block.upper - block.lower)[0] < 0 for block in blocks if not rows):
+        is_derived = bool(rows)  # from terms, which have checked their own bounds
+        if not is_derived and any(extremes(block.upper - block.lower)[0] < 0 for block in blocks):
             raise ValueError("a multiplier's lower bound is above its upper bound")
         self.blocks, self.norm, self.bias, self.ridge = blocks, norm, bias, ridge
         self.totals = own_totals if total is None else [total]
@@ -95,3 +99,9 @@ class Dual:
         iterates = self.rows[0].space.has_sparse_features and sum(map(len, self.rows)) > FORMED_ROWS
         keeps_squares = solver.name == "smo" or (iterates and solver.name == "exact")
         return optimum(Reduction(self, eliminate=not keeps_squares), solver, with_norms)
+
+
+def check_norm(norm: str) -> None:
+    """Raise a ValueError unless this is one of `NORMS`."""
+    if norm not in NORMS:
+        raise ValueError(f"norm must be 'coefficients' or 'feature', not {norm!r}")

@@ -29,8 +29,6 @@ from twinsphere.primal.rows import Rows
 from twinsphere.primal.solver import EXACT, Solver
 from twinsphere.solvers.problem import QP
 
-NORMS = ("coefficients", "feature")
-
 
 class Loss(NamedTuple):
     """factor · Σ weights · max(β(target − f) − β²/2 if squared), over lower ≤ β ≤ upper."""
@@ -91,7 +89,7 @@ class Problem:
 
     @property
     def usual_norm(self) -> str:
-        """The norm of a `regulariser()` that names none: that of the model whose `class_rows` these are."""
+        """The norm of a `regulariser()` that names none: that of the plane model whose rows these are."""
         return self.losses[0].rows.work.usual_norm if self.losses else "coefficients"
 
     def __repr__(self) -> str:

@@ -10,7 +10,8 @@ from typing import Any
 import numpy as np
 
 from twinsphere.primal.batch import all_values, as_columns, extremes, shape_of
-from twinsphere.primal.problem import NORMS, Loss, Problem, Regulariser
+from twinsphere.primal.dual import check_norm
+from twinsphere.primal.problem import Loss, Problem, Regulariser
 from twinsphere.primal.rows import Rows
 
 
@@ -60,7 +61,8 @@ def tube(rows: Rows, target: Any, width: Any, weights: Any = None) -> Problem:
 
 def linear(rows: Rows, weights: Any = None) -> Problem:
     """Σ f. Subtract it to favour a large f. It is the only term whose factor may be negative."""
-    return _loss(rows, 0.0, -1.0, -1.0, False, weights)
+    beta = -1.0  # one object as both bounds marks a multiplier as fixed
+    return _loss(rows, 0.0, beta, beta, False, weights)
 
 
 def regulariser(norm: str | None = None, bias: bool = True) -> Problem:
@@ -68,11 +70,11 @@ def regulariser(norm: str | None = None, bias: bool = True) -> Problem:
 
     Args:
         norm: "coefficients" for ‖v‖², or "feature" for ‖w‖² = vᵀK(E, E)v. With the linear kernel they are
-            the same. The default is "coefficients", unless the model's own `norm` is set.
+            the same. The default is a plane model's `norm`, and "coefficients" in any other model.
         bias: False leaves b free.
     """
-    if norm is not None and norm not in NORMS:
-        raise ValueError(f"norm must be 'coefficients' or 'feature', not {norm!r}")
+    if norm is not None:
+        check_norm(norm)
     return Problem((), (Regulariser(norm, bool(bias)),))
 
 

@@ -92,15 +92,16 @@ def is_still_optimal(old: QP, solution: Solution, new: QP) -> bool:
         if np.count_nonzero((x == bound) & (x != moved)):
             return False
     return (
-        old.totals == new.totals
+        old.sums() == new.sums()
         and not np.count_nonzero((old.linear != new.linear) | (x < new.lower) | (x > new.upper))
-        and (new.convexity is None or np.array_equal(old.convexity, new.convexity))  # type: ignore[arg-type]
+        and np.array_equal(old.convexity, new.convexity)  # type: ignore[arg-type]
     )
 
 
 def carried_over(x: Vector, old: QP, new: QP, growth: float) -> Vector:
     """A start for the new program, in which the same variables are at their bounds."""
-    return np.where(x == old.lower, new.lower, np.where(x == old.upper, new.upper, growth * x))
+    start = np.where(x == old.lower, new.lower, np.where(x == old.upper, new.upper, growth * x))
+    return np.where(np.isinf(start), x, start)  # a squared hinge has no bound on one side
 
 
 def is_small(size: int, hessian: Hessian) -> bool:

@@ -14,7 +14,6 @@ from twinsphere.models.base.estimator import Estimator, defaults_of
 from twinsphere.sparse import as_rows, is_sparse
 
 ARRAY_KINDS = "biufUSMm"
-FITTED_PARTS = ("best_estimator_", "standardizer_", "estimator_")
 FROM_TEXT: dict[str, Callable[[str], Any]] = {
     "float": float,
     "bytes": bytes.fromhex,
@@ -72,15 +71,22 @@ class Writer:
         require(
             isinstance(model, Estimator), "only this library's own models, and their subclasses, can be saved"
         )
-        stored, learnt = self.value(model, "the model"), {}
-        for name in sorted(filter(is_attribute, vars(model))):
-            value = getattr(model, name)
-            whole = name in FITTED_PARTS and value is not None
-            learnt[name] = self.fitted(value) if whole else self.value(value, name)
-        return stored | {"attributes": learnt}
+        return self.value(model, "the model", is_learnt=True)
 
-    def value(self, value: Any, name: str) -> Any:
-        """One value. `name` says where it is, for error messages."""
+    def _model(self, model: Estimator | Kernel, is_learnt: bool) -> dict[str, Any]:
+        parameters = {key: self.value(getattr(model, key), key) for key in defaults_of(type(model))}
+        stored: dict[str, Any] = {"type": type_name(type(model)), "parameters": parameters}
+        if given := sorted(vars(model).get("_given", ())):
+            stored["given"] = given
+        if is_learnt and (names := sorted(filter(is_attribute, vars(model)))):
+            stored["attributes"] = {name: self.value(getattr(model, name), name, is_learnt) for name in names}
+        return stored
+
+    def value(self, value: Any, name: str, is_learnt: bool = False) -> Any:
+        """One value. `name` says where it is, for error messages.
+
+        A model within a fitted attribute keeps what it has learnt. One within a parameter does not.
+        """
         value = value.item() if isinstance(value, np.generic) else value
         if isinstance(value, float) and not math.isfinite(value):
             return {"type": "float", "text": repr(value)}
@@ -91,19 +97,17 @@ class Writer:
         if isinstance(value, date):
             return {"type": "datetime" if isinstance(value, datetime) else "date", "text": value.isoformat()}
         if isinstance(value, Estimator | Kernel):
-            parameters = {key: self.value(getattr(value, key), key) for key in defaults_of(type(value))}
-            given = sorted(vars(value).get("_given", ()))
-            return {"type": type_name(type(value)), "parameters": parameters} | (
-                {"given": given} if given else {}
-            )
+            return self._model(value, is_learnt)
         if isinstance(value, Mapping) and not is_sparse(value):  # one sparse format is a dict
-            items = [[self.value(key, name), self.value(item, str(key))] for key, item in value.items()]
+            items = [
+                [self.value(key, name), self.value(item, str(key), is_learnt)] for key, item in value.items()
+            ]
             return {"type": "dict", "items": items}
         if isinstance(value, list | tuple | range | KeysView | ValuesView):
-            items = [self.value(item, name) for item in value]
+            items = [self.value(item, name, is_learnt) for item in value]
             return {"type": "tuple", "items": items} if isinstance(value, tuple) else items
         if isinstance(value, Set):
-            return self.value(sorted(value, key=repr), name)
+            return self.value(sorted(value, key=repr), name, is_learnt)
         if isinstance(value, Iterator):  # of folds or of a grid's values, which the fit has used up
             return []
         if is_sparse(value):
@@ -111,7 +115,7 @@ class Writer:
             parts = {part: self.array(getattr(value, part), name) for part in ("data", "indices", "indptr")}
             return {"type": value.format, "shape": [int(n) for n in value.shape], **parts}
         if hasattr(value, "__array__"):
-            return self.array(np.asarray(value), name)
+            return self.array(np.asarray(value), name, is_learnt)
         if callable(value):
             raise ValueError(f"{name} is a function, and a model file holds no code: use a built-in choice")
         raise ValueError(
@@ -119,10 +123,10 @@ class Writer:
             "only this library's own models, numbers, text and arrays"
         )
 
-    def array(self, array: Any, name: str) -> dict[str, Any]:
+    def array(self, array: Any, name: str, is_learnt: bool = False) -> dict[str, Any]:
         """A reference to an array. NumPy would pickle one of objects, so that goes into the JSON."""
         if array.dtype.kind not in ARRAY_KINDS:
-            items = [self.value(item, name) for item in array.ravel()]
+            items = [self.value(item, name, is_learnt) for item in array.ravel()]
             return {"type": "objects", "shape": list(array.shape), "items": items}
         member = f"{len(self.arrays)}.npy"
         self.arrays[member] = array

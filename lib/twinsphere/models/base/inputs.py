@@ -133,8 +133,11 @@ def as_targets(y: Any, n_rows: int) -> Vector:
     if y is None:
         raise ValueError("this model requires y to be passed, but the target y is None")
     labels = as_labels(y, "y")
-    if labels.dtype.kind not in "biuf" or not np.abs(labels := labels.astype(float)).max() <= LARGEST_VALUE:
+    if labels.dtype.kind not in "biuf":
         raise ValueError(f"a regressor needs y to hold numbers, such as 2.5, but it holds {labels[0]!s}")
+    labels = labels.astype(float)
+    if abs(largest := labels[np.abs(labels).argmax()]) > LARGEST_VALUE:
+        raise ValueError(f"y must hold numbers within ±{LARGEST_VALUE:g}, but it holds {largest:g}")
     if len(labels) != n_rows:
         raise ValueError(f"y must hold one number for each of the {n_rows} rows of X, not {len(labels)}")
     return labels

@@ -103,9 +103,7 @@ class Model(Estimator):
     def class_rows(self, X: Any, y: Any = None, sample_weight: Any = None) -> list[Rows]:
         """The rows of each class as the model sees them, to state a problem on and to look at it."""
         check_parameters(self)
-        classes = class_rows(self, read_sample(self, X, y, sample_weight))
-        classes[0].work.usual_norm = getattr(self, "norm", "coefficients")
-        return classes
+        return class_rows(self, read_sample(self, X, y, sample_weight))
 
     def fit(self, X: Any, y: Any, sample_weight: Any = None) -> Self:
         """Learn from the rows of X and their labels y, and return the model.
@@ -142,7 +140,8 @@ class Model(Estimator):
         """The fraction of rows that are predicted correctly."""
         predicted = self.predict(X)
         classes, codes = inputs.encode_labels(y, len(predicted))
-        return float(np.average(predicted == classes[codes], weights=sample_weight))
+        weights = None if sample_weight is None else inputs.as_weights(sample_weight, len(predicted))
+        return float(np.average(predicted == classes[codes], weights=weights))
 
     def function_values(self, X: Any) -> Matrix:
         """The value of each of the model's functions (columns) at each row of X."""

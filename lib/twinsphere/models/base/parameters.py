@@ -9,6 +9,7 @@ from typing import Any
 import numpy as np
 
 from twinsphere.models.base.estimator import Estimator, clone, defaults_of, once_for_each_class
+from twinsphere.primal.dual import NORMS
 
 
 @dataclass(frozen=True)
@@ -61,6 +62,7 @@ BELOW_ONE = number(lambda value: 0 <= value < 1, "a number in [0, 1)")
 UNIT_INTERVAL = number(lambda value: 0 <= value <= 1, "a number in [0, 1]")
 BOOLEAN = Allowed(lambda value: isinstance(value, bool | np.bool_), "True or False")
 WIDTH = POSITIVE | one_of("scale")
+NORM = one_of(*NORMS)
 SEED = whole(0) | NONE
 CLASS_WEIGHT = (
     NONE

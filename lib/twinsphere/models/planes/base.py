@@ -4,11 +4,11 @@ See chapter 6.
 """
 
 from dataclasses import KW_ONLY, dataclass, replace
-from typing import Self
+from typing import Any, Self
 
 from twinsphere.arrays import Matrix
 from twinsphere.models.base.model import KernelModel, stated
-from twinsphere.models.base.parameters import NONE, POSITIVE, declarations, one_of, parameter, whole
+from twinsphere.models.base.parameters import NONE, NORM, POSITIVE, declarations, one_of, parameter, whole
 from twinsphere.models.base.rules import Pairwise, difference
 from twinsphere.primal import Function, Problem, Rows, Solver
 from twinsphere.primal.rows import by_shared_rows
@@ -16,7 +16,6 @@ from twinsphere.primal.rows import by_shared_rows
 # A plane gains more from a second ridge than from finer steps in C.
 PENALTIES = [1.0, 0.0625, 16.0]
 RIDGES = [0.1, 0.001]
-NORM = one_of("coefficients", "feature")
 
 
 @dataclass
@@ -53,6 +52,11 @@ class PlaneModel(KernelModel):
         order = by_shared_rows(sides)
         planes = dict(zip(order, self.each(self.fit_plane, [sides[place] for place in order])))
         return [planes[place].as_plane(self.distance) for place in range(len(sides))]
+
+    def class_rows(self, X: Any, y: Any = None, sample_weight: Any = None) -> list[Rows]:
+        classes = super().class_rows(X, y, sample_weight)
+        classes[0].work.usual_norm = self.norm  # so that a problem on them is shown and solved as in `fit`
+        return classes
 
     def solve(self, problem: Problem) -> Function:
         return stated(problem).solve(self.qp_solver, self.norm)

@@ -9,6 +9,7 @@ from twinsphere.models import partition
 from twinsphere.models.base.parameters import (
     FRACTION,
     NONE,
+    NORM,
     POSITIVE,
     UNIT_INTERVAL,
     WIDTH,
@@ -16,7 +17,7 @@ from twinsphere.models.base.parameters import (
     parameter,
 )
 from twinsphere.models.base.rules import Scorer
-from twinsphere.models.planes.base import NORM, PENALTIES, RIDGES, PlaneModel
+from twinsphere.models.planes.base import PENALTIES, RIDGES, PlaneModel
 from twinsphere.models.spheres.geometry import class_spheres
 from twinsphere.primal import Function, Problem, Rows, hinge, join, regulariser, squares
 

@@ -2,7 +2,7 @@
 
 from dataclasses import KW_ONLY, dataclass
 
-from twinsphere.models.base.parameters import NONE, NOT_NEGATIVE, POSITIVE, one_of, parameter
+from twinsphere.models.base.parameters import NONE, NORM, NOT_NEGATIVE, POSITIVE, parameter
 from twinsphere.models.regression.base import SCALE, Regressor
 from twinsphere.primal import Problem, Rows, hinge, regulariser, squares
 
@@ -33,7 +33,7 @@ class TSVR(Regressor):
     ridge: float = parameter(1.0, POSITIVE, [1.0, 0.1, 10.0, 0.01, 0.001])
     _: KW_ONLY
     C2: float | None = parameter(None, POSITIVE | NONE, second_of="C")
-    norm: str = parameter("coefficients", one_of("coefficients", "feature"))
+    norm: str = parameter("coefficients", NORM)
 
     def primals(self, rows: Rows) -> list[Problem]:
         below, above = rows.y - self.epsilon, rows.y + self.epsilon

@@ -33,7 +33,12 @@ class LSHSMCSVM(SphereClassifier):
     def sphere(self, rows: Rows) -> Function:
         # Halved, eq. 12.8 is: minimise ½αᵀ(K + I/(2C))α − ½κᵀα, with Σα = 1 and no bounds.
         dual = Dual(Multipliers(rows, rows.squared_norms / 2, diagonal=1 / (2 * self.C)), total=1.0)
-        return as_sphere(dual.solve(Solver(self.solver, self.epsilon / 2)), rows)
+        return as_sphere(dual.solve(self.qp_solver), rows)
+
+    @property
+    def qp_solver(self) -> Solver:
+        # SMO sees the gradient of the halved dual.
+        return Solver("smo", self.epsilon / 2) if self.solver == "smo" else super().qp_solver
 
     def spread_share(self) -> float:
         # With α < 0 a centre can lie away from its class, and with the linear kernel it can lie anywhere.
