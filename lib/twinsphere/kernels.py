@@ -187,11 +187,13 @@ class Kernel:
             block = against(X[rows])
             out[rows] = then(block) if then else block
 
-        # A user's function need not be safe to call from two threads.
-        cells = 0 if callable(self.function) else n * m
         size = 2**20 if is_sparse(X) else 2**17  # each step on sparse rows has a large fixed cost
-        for_each_block(work, row_blocks(n, m, cells=max(size, 64 * m)), cells)
+        for_each_block(work, row_blocks(n, m, cells=max(size, 64 * m)), self.parallel_cells(n, m))
         return out
+
+    def parallel_cells(self, n: int, m: int) -> int:
+        """How many cells of an n by m block threads may share. A user's function need not be thread-safe."""
+        return 0 if callable(self.function) else n * m
 
     def diagonal(self, X: Matrix, origin: Vector | None = None) -> Vector:
         """k(x, x) for each row. The linear kernel measures x from the `origin`."""

@@ -9,7 +9,8 @@ import pytest
 from scipy.spatial.distance import cdist
 
 from twinsphere.solvers.exact import solve_path, solve_qp
-from twinsphere.solvers.hessians import Dense, OnDemand, Whitened
+from twinsphere.solvers.hessians import Dense
+from twinsphere.solvers.implicit import OnDemand, Whitened
 from twinsphere.solvers.newton import NewtonSystem
 from twinsphere.solvers.pivoting import pivot
 from twinsphere.solvers.problem import QP, certify

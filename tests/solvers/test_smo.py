@@ -4,7 +4,8 @@ import pytest
 from scipy.spatial.distance import cdist
 from sklearn.svm import SVC
 
-from twinsphere.solvers.hessians import Dense, LowRank, OnDemand
+from twinsphere.solvers.hessians import Dense, LowRank
+from twinsphere.solvers.implicit import OnDemand
 from twinsphere.solvers.problem import QP
 from twinsphere.solvers.smo import smo
 

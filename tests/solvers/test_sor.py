@@ -4,7 +4,8 @@ import cvxpy as cp
 import numpy as np
 import pytest
 
-from twinsphere.solvers.hessians import Dense, LowRank, OnDemand, Whitened
+from twinsphere.solvers.hessians import Dense, LowRank
+from twinsphere.solvers.implicit import OnDemand, Whitened
 from twinsphere.solvers.problem import QP
 from twinsphere.solvers.sor import sor
 

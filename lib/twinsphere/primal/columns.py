@@ -46,5 +46,5 @@ class KernelColumns:
         def work(block: slice) -> None:
             self.kept[slots[block]] = self.against(self.X[new[block]])
 
-        cells = 0 if callable(self.kernel.function) else len(new) * self.X.shape[0]
+        cells = self.kernel.parallel_cells(len(new), self.X.shape[0])
         for_each_block(work, row_blocks(len(new), self.X.shape[0], cells=2**17), cells)

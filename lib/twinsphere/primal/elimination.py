@@ -18,7 +18,8 @@ from twinsphere.arrays import EPSILON, Indices, Matrix, Vector, add_to_diagonal,
 from twinsphere.linalg import inverse_transpose, whiten
 from twinsphere.primal.gram import FeatureGram, Gram
 from twinsphere.primal.leave_one_out import ByEigenvectors
-from twinsphere.solvers.hessians import Dense, Hessian, Whitened, combine_rows, from_features
+from twinsphere.solvers.hessians import Dense, Hessian, combine_rows, from_features
+from twinsphere.solvers.implicit import Whitened
 from twinsphere.solvers.ridge import RidgeSystem, whitening_by_qr
 
 

@@ -15,6 +15,7 @@ from twinsphere.linalg import sparse_columns
 from twinsphere.primal.batch import all_values, by_columns
 from twinsphere.primal.rows import Rows
 from twinsphere.primal.space import Space
+from twinsphere.sparse import dense
 
 SIGNED, LENGTHS = ("weights", "bias", "multipliers", "left_out"), ("norm", "coefficient_norm")
 
@@ -104,7 +105,7 @@ def inner_products(functions: list[Function]) -> Matrix:
     space = functions[0].space
     everything = functions[0].basis if space.kernel.is_linear else None
     basis, weights = side_by_side([(f.basis, np.asarray(f.weights)) for f in functions], everything)
-    weights = weights if isinstance(weights, np.ndarray) else weights.toarray()
+    weights = dense(weights)
     return weights.T @ (weights if space.kernel.is_linear else space.times(basis, basis, weights))
 
 

@@ -23,7 +23,8 @@ from twinsphere.primal.columns import KernelColumns
 from twinsphere.primal.landmarks import LEAST_PIVOT
 from twinsphere.primal.space import Space
 from twinsphere.primal.sparse_gram import SparseGram
-from twinsphere.solvers.hessians import Dense, Hessian, OnDemand, Whitened, combine_rows
+from twinsphere.solvers.hessians import Dense, Hessian, combine_rows
+from twinsphere.solvers.implicit import OnDemand, Whitened
 from twinsphere.solvers.ridge import outweigh_rounding
 from twinsphere.sparse import dense, is_sparse
 

@@ -38,9 +38,8 @@ class ByEigenvectors:
 
     def fit(self, ridges: Vector, targets: Matrix, beta: Matrix) -> tuple[Matrix, None]:
         """z, as in `ByColumns`."""
-        return self.V @ (
-            self.rotated.T @ self.squares.force(ridges, targets, beta) / (self.values + ridges)
-        ), None
+        force = self.squares.force(ridges, targets, beta)
+        return self.V @ (self.rotated.T @ force / (self.values + ridges)), None
 
 
 def left_out_changes(r: "Reduction", z: Matrix, bias: Vector) -> Matrix:

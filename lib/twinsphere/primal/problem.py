@@ -158,3 +158,10 @@ def _multipliers(loss: Loss, ridge: Any) -> Multipliers:
     lower = size * loss.lower
     upper = lower if loss.upper is loss.lower else size * loss.upper
     return Multipliers(loss.rows, loss.target, lower, upper, 0.0, loss.weights)
+
+
+def stated(problem: Any) -> Problem:
+    """What a model's method returned, after checking that it is a problem."""
+    if not isinstance(problem, Problem):
+        raise TypeError(f"the model must return a sum of terms from twinsphere.primal, not {problem!r}")
+    return problem

@@ -10,7 +10,8 @@ from twinsphere.primal.batch import from_columns
 from twinsphere.primal.reduction import Reduction, weights_of
 from twinsphere.primal.solver import Solver
 from twinsphere.solvers.exact import WarmSolver
-from twinsphere.solvers.hessians import Dense, Hessian, LowRank, Shifted
+from twinsphere.solvers.hessians import Dense, Hessian, LowRank
+from twinsphere.solvers.implicit import Shifted
 from twinsphere.solvers.matrix_free import MatrixFree
 from twinsphere.solvers.problem import QP, Solution
 

@@ -10,6 +10,7 @@ leading eigenvector of H.
 import numpy as np
 
 from twinsphere.arrays import Matrix, Vector
+from twinsphere.linalg import eigenpairs
 from twinsphere.primal.dual import Dual, Multipliers
 from twinsphere.primal.function import Function
 from twinsphere.primal.reduction import Reduction
@@ -38,4 +39,4 @@ def least_ratio(near: Rows, far: Rows, ridge: float, norm: str = "coefficients")
 
 
 def _leading(square: Matrix) -> Vector:
-    return np.linalg.eigh(square)[1][:, -1]
+    return eigenpairs(square)[1][:, -1]

@@ -19,7 +19,8 @@ from twinsphere.primal.batch import as_columns, extremes, shape_of, single
 from twinsphere.primal.elimination import Squares, eliminate
 from twinsphere.primal.gram import make_gram
 from twinsphere.primal.leave_one_out import NEEDS_SQUARES
-from twinsphere.solvers.hessians import Hessian, Widened
+from twinsphere.solvers.hessians import Hessian
+from twinsphere.solvers.implicit import Widened
 
 if TYPE_CHECKING:
     from twinsphere.primal.dual import Dual, Multipliers

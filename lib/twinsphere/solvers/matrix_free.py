@@ -9,6 +9,7 @@ import numpy as np
 
 from twinsphere.arrays import Indices, Matrix, Vector, add_to_diagonal
 from twinsphere.linalg import cholesky, solve_cholesky
+from twinsphere.solvers.conjugate import conjugate_steps
 from twinsphere.solvers.hessians import Dense
 from twinsphere.sparse import SparsePairs, row_numbers, squared_lengths, with_values
 
@@ -74,23 +75,22 @@ class MatrixFree:
 
     def solve(self, chosen: Indices, shift: float, right: Matrix, extra: Matrix | None = None) -> Matrix:
         """As `Dense.solve`, by conjugate gradients."""
-        part, result = self.rows(chosen), np.zeros(right.shape)
+        part = self.rows(chosen)
         precondition = part._preconditioner(shift, extra)
-        for x, column in zip(result.T, right.T):
-            residual, direction = column.copy(), precondition(column)
-            first = size = float(residual @ direction)
-            for _ in range(MAX_STEPS):
-                if size <= 1e-28 * first or residual @ residual <= (LAXITY * shift) ** 2 * (x @ x):
+
+        def times(x: Vector) -> Vector:
+            return part.times(x) + shift * x + (0 if extra is None else extra @ (x @ extra))
+
+        def solved(column: Vector) -> Vector:
+            for step, (x, residual, size) in enumerate(conjugate_steps(times, column, precondition)):
+                if step == 0:
+                    rounding = 1e-28 * size
+                is_near = residual @ residual <= (LAXITY * shift) ** 2 * (x @ x)
+                if is_near or size <= rounding or step == MAX_STEPS:
                     break
-                image = part.times(direction) + shift * direction
-                image += 0 if extra is None else extra @ (direction @ extra)
-                if (curvature := float(direction @ image)) <= 0:
-                    raise np.linalg.LinAlgError("the matrix is not positive definite")
-                x += size / curvature * direction
-                residual -= size / curvature * image
-                before, size = size, float(residual @ (scaled := precondition(residual)))
-                direction = scaled + size / before * direction
-        return result
+            return x
+
+        return np.column_stack([solved(column) for column in right.T])
 
     def _preconditioner(self, shift: float, extra: Matrix | None) -> Callable[[Vector], Vector]:
         """Multiplies by (D + FFᵀ)⁻¹, through the Woodbury identity (eq. 19.3).

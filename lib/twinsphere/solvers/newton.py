@@ -64,9 +64,8 @@ class NewtonSystem:
         They solve (H + shift·I)·move − change = −slope on the free variables, and restore the sums.
         """
         if not self.groups:
-            return self._solve(free, shift, -slope[:, None], None, roughly)[:, 0] if len(
-                free
-            ) else NOTHING, NOTHING
+            move = self._solve(free, shift, -slope[:, None], None, roughly)[:, 0] if len(free) else NOTHING
+            return move, NOTHING
         residual, members = self.totals - x @ self.members, self.members.take(free, axis=0)
         # H may be singular along a direction that the sums forbid. A penalty on that direction
         # makes it invertible and leaves the move as it is.

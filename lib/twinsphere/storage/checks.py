@@ -15,6 +15,7 @@ from twinsphere.kernels import Kernel
 from twinsphere.models.base.estimator import is_precomputed
 from twinsphere.models.base.model import KernelModel, Model
 from twinsphere.models.base.parameters import check_parameters, whole
+from twinsphere.sparse import stored
 
 PREDICTORS = Model | GridSearch | Calibrated
 MAY_BE_SPARSE = ("weights_", "dual_coef_", "basis_", "support_vectors_")
@@ -61,15 +62,15 @@ def _part(model: Any, name: str, kind: Any = object) -> Any:
 def _array(model: Any, name: str, shape: tuple[int | None, ...], kinds: str = "f") -> Any:
     """The attribute, after checking its kind of element and its shape, in which None is any length."""
     array = _part(model, name)
-    sparse = name in MAY_BE_SPARSE and hasattr(array, "indptr")
-    require(sparse or isinstance(array, np.ndarray), f"{name} must be an array")
+    is_compressed = name in MAY_BE_SPARSE and hasattr(array, "indptr")
+    require(is_compressed or isinstance(array, np.ndarray), f"{name} must be an array")
     fits = array.ndim == len(shape) and all(n in (None, m) for n, m in zip(shape, array.shape))
     require(fits, f"{name} has the shape {array.shape}, not {str(shape).replace('None', 'any')}")
     require(array.dtype.kind in kinds, f"{name} cannot be of type {array.dtype}")
     if kinds == "f":
         require(array.dtype == float, f"{name} cannot be of type {array.dtype}")
         may_have_gaps = name in ("scores_", "fold_scores_", "limits_")
-        require(may_have_gaps or np.isfinite(array.data if sparse else array).all(), f"{name} is not finite")
+        require(may_have_gaps or np.isfinite(stored(array)).all(), f"{name} is not finite")
     return array
 
 

@@ -109,9 +109,8 @@ class Estimator:
         return "n_features_in_" in vars(self)
 
     def __sklearn_clone__(self) -> Self:
-        params = self.get_params(deep=False)
-        twin = type(self)(**{name: clone(v) if is_estimator(v) else v for name, v in params.items()})
-        for name, value in params.items():
+        twin = _built_again(self)
+        for name, value in self.get_params(deep=False).items():
             if (now := getattr(twin, name)) is not value and repr(now) != repr(value):
                 raise TypeError(
                     f"{type(self).__name__} changes {name} when it is built, so no copy is the same"
@@ -216,7 +215,9 @@ def clone(estimator: AnyEstimator) -> AnyEstimator:
     model: Any = estimator
     if not is_estimator(model):
         return copy.deepcopy(estimator)
-    if hasattr(model, "__sklearn_clone__"):
-        return model.__sklearn_clone__()
+    return model.__sklearn_clone__() if hasattr(model, "__sklearn_clone__") else _built_again(model)
+
+
+def _built_again(model: Any) -> Any:
     params = model.get_params(deep=False)
     return type(model)(**{name: clone(v) if is_estimator(v) else v for name, v in params.items()})

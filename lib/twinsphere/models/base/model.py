@@ -1,7 +1,7 @@
 """Fitting and predicting, written once. A model supplies its functions and its decision rule."""
 
 import warnings
-from collections.abc import Callable, Iterator, Mapping, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from dataclasses import KW_ONLY, dataclass
 from typing import Any, ClassVar, Self, TypeVar
 
@@ -22,14 +22,15 @@ from twinsphere.models.base.parameters import (
     SEED,
     WIDTH,
     check_parameters,
-    declarations,
+    declared_grid,
     one_of,
     parameter,
     whole,
 )
 from twinsphere.models.base.training import KernelSettings, class_rows, read_sample
-from twinsphere.models.base.values import Queries, fitted_attributes
+from twinsphere.models.base.values import Queries, fitted_attributes, summary
 from twinsphere.primal import Function, Problem, Rows, Solver
+from twinsphere.primal.problem import stated
 from twinsphere.progress import running_bar
 from twinsphere.solvers.problem import DEFAULT_TOL
 from twinsphere.sparse import dense
@@ -37,7 +38,6 @@ from twinsphere.threads import one_thread
 
 Result = TypeVar("Result")
 WIDTH_FACTORS = (1, 2, 1 / 2, 4, 1 / 4, 1 / 8)
-LINEAR_RIDGES = (1.0, 4.0, 16.0)
 
 
 @dataclass
@@ -164,26 +164,15 @@ class Model(Estimator):
         return 1.0
 
     def _summary(self) -> dict[str, Any]:
-        function, gap = self.kernel_.function, getattr(self, "duality_gap_", None)
-        return {
-            "Classes": None if self.task == "regression" else self.classes_.tolist(),
-            "Features": self.n_features_in_,
-            "Kernel": getattr(function, "__name__", function),
-            "Width σ": self.kernel_.sigma if function in HAS_WIDTH else None,
-            "Functions": len(self.intercept_),
-            "Support vectors": len(self.support_) if hasattr(self, "support_") else None,
-            "Landmarks": self.n_landmarks_,
-            "Duality gap": gap if gap is None or gap > DEFAULT_TOL else f"at most {DEFAULT_TOL:g}",
-        }
+        return summary(self)
 
     def _apply(self, rule: Callable[[Matrix, Matrix], Any], X: Any) -> Any:
         """A rule's results, a row for each row of X. It sees as many rows at a time as fit 8 MB."""
-        return np.concatenate([rule(values, self.scales_[:, None]).T for values in self._values_in_blocks(X)])
-
-    def _values_in_blocks(self, X: Any) -> Iterator[Matrix]:
-        features = inputs.features_like_training(self, X)
+        features, results = inputs.features_like_training(self, X), []
         for rows in row_blocks(features.shape[0], len(self.intercept_), cells=2**20):
-            yield self._evaluate(features[rows], self.basis_, self.weights_, self.intercept_)
+            values = self._evaluate(features[rows], self.basis_, self.weights_, self.intercept_)
+            results.append(rule(values, self.scales_[:, None]).T)
+        return np.concatenate(results)
 
     def _evaluate(self, X: Matrix, basis: Matrix | None, weights: Any, intercept: Vector) -> Matrix:
         products = X @ weights if basis is None else self.kernel_.times(X, basis, weights)
@@ -191,29 +180,13 @@ class Model(Estimator):
         return queries.values(products, weights, intercept)
 
 
-ENTRY_POINTS = (
-    "fit",
-    "predict",
-    "decision_function",
-    "function_values",
-    "kernel_settings",
-    "_apply",
-    "_values_in_blocks",
-    "_evaluate",
-)
-
-
-def stated(problem: Any) -> Problem:
-    """What a model's method returned, after checking that it is a problem."""
-    if not isinstance(problem, Problem):
-        raise TypeError(f"the model must return a sum of terms from twinsphere.primal, not {problem!r}")
-    return problem
+ENTRY_POINTS = "fit", "predict", "decision_function", "function_values", "kernel_settings"
 
 
 def overridden(model: Model) -> list[str]:
     """The ways in which a user's class fits or predicts other than through its problems and its rule."""
     own = [vars(kind) for kind in type(model).__mro__ if not kind.__module__.startswith("twinsphere.models.")]
-    return [name for name in ENTRY_POINTS if any(name in names for names in own)]
+    return [name for name in (*ENTRY_POINTS, "_apply", "_evaluate") if any(name in names for names in own)]
 
 
 @dataclass
@@ -280,15 +253,6 @@ class KernelModel(Model):
         if self.kernel in HAS_WIDTH:
             width = scale_sigma(inputs.as_features(X), kernel=self.kernel)
             grid["sigma"] = [width * factor for factor in WIDTH_FACTORS]
-        declared = declarations(type(self))
-        for name, value in self.get_params(deep=False).items():
-            if declared[name].grid:
-                grid[name] = list(declared[name].grid)
-            elif name in ("C", "ridge") and not declared[name].allowed and POSITIVE.contains(value):
-                grid[name] = [value * factor for factor in (1, 4, 1 / 4, 16, 1 / 16)]
-        if (
-            self.kernel == "linear" and "ridge" in grid
-        ):  # with many features, as in text, a small one overfits
-            grid["ridge"] += [ridge for ridge in LINEAR_RIDGES if ridge > max(grid["ridge"])]
+        grid |= declared_grid(self, is_linear=self.kernel == "linear")
         chosen = self.chosen_params()
         return {name: values for name, values in grid.items() if name not in chosen}

@@ -117,6 +117,20 @@ def declarations(kind: type[Estimator]) -> dict[str, Declaration]:
     return found
 
 
+def declared_grid(model: Estimator, is_linear: bool) -> dict[str, list[Any]]:
+    """The default grid of each parameter that has one. See `KernelModel.default_grid`."""
+    grid = {}
+    for name, declared in declarations(type(model)).items():
+        value = getattr(model, name)
+        if declared.grid:
+            grid[name] = list(declared.grid)
+        elif name in ("C", "ridge") and not declared.allowed and POSITIVE.contains(value):
+            grid[name] = [value * factor for factor in (1, 4, 1 / 4, 16, 1 / 16)]
+    if is_linear and "ridge" in grid:  # with many features, as in text, a small ridge overfits
+        grid["ridge"] += [ridge for ridge in (1.0, 4.0, 16.0) if ridge > max(grid["ridge"])]
+    return grid
+
+
 def check_parameters(model: Any) -> None:
     """Raise a ValueError if a parameter of the model, or of a model inside it, is out of its range."""
     if isinstance(model, Estimator):

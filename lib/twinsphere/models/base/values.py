@@ -5,8 +5,9 @@ from typing import Any
 import numpy as np
 
 from twinsphere.arrays import Matrix, Vector
-from twinsphere.kernels import Kernel
+from twinsphere.kernels import HAS_WIDTH, Kernel
 from twinsphere.primal.function import Function, side_by_side
+from twinsphere.solvers.problem import DEFAULT_TOL
 from twinsphere.sparse import dense
 
 
@@ -66,3 +67,18 @@ def fitted_attributes(functions: list[Function]) -> dict[str, Any]:
         support, dual = side_by_side([(numbers[f.rows[m]], f.multipliers[m]) for f, m in zip(functions, own)])
         found |= {"support_": support, "support_vectors_": points(support), "dual_coef_": dual.T}
     return found
+
+
+def summary(model: Any) -> dict[str, Any]:
+    """What a notebook shows of those attributes. None leaves a line out."""
+    function, gap = model.kernel_.function, getattr(model, "duality_gap_", None)
+    return {
+        "Classes": None if model.task == "regression" else model.classes_.tolist(),
+        "Features": model.n_features_in_,
+        "Kernel": getattr(function, "__name__", function),
+        "Width σ": model.kernel_.sigma if function in HAS_WIDTH else None,
+        "Functions": len(model.intercept_),
+        "Support vectors": len(model.support_) if hasattr(model, "support_") else None,
+        "Landmarks": model.n_landmarks_,
+        "Duality gap": gap if gap is None or gap > DEFAULT_TOL else f"at most {DEFAULT_TOL:g}",
+    }

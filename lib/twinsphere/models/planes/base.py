@@ -7,10 +7,11 @@ from dataclasses import KW_ONLY, dataclass, replace
 from typing import Any, Self
 
 from twinsphere.arrays import Matrix
-from twinsphere.models.base.model import KernelModel, stated
+from twinsphere.models.base.model import KernelModel
 from twinsphere.models.base.parameters import NONE, NORM, POSITIVE, declarations, one_of, parameter, whole
 from twinsphere.models.base.rules import Pairwise, difference
 from twinsphere.primal import Function, Problem, Rows, Solver
+from twinsphere.primal.problem import stated
 from twinsphere.primal.rows import by_shared_rows
 
 # A plane gains more from a second ridge than from finer steps in C.

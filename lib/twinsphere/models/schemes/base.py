@@ -13,6 +13,7 @@ from twinsphere.models.base.parameters import Allowed, check_parameters, paramet
 from twinsphere.models.base.rules import Scorer, classes_of_sides, pair_scores
 from twinsphere.models.base.training import KernelSettings
 from twinsphere.primal import Function, Rows
+from twinsphere.sparse import dense
 from twinsphere.threads import one_thread
 
 
@@ -104,8 +105,7 @@ class Routed(Scheme):
 
         def score(node: int, rows: Indices) -> Vector:
             own = slice(node * width, (node + 1) * width)
-            basis, weights = self.basis_, self.weights_[:, own]
-            weights = weights if isinstance(weights, np.ndarray) else weights.toarray()
+            basis, weights = self.basis_, dense(self.weights_[:, own])
             if basis is not None:
                 used = weights.any(axis=1)
                 basis, weights = basis[used], weights[used]

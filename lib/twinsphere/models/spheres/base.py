@@ -1,4 +1,4 @@
-"""The base of classifiers that fit a sphere to each class alone, and their decision rules (chapter 12)."""
+"""The bases of the models with one sphere (chapters 5 and 14), and with one for each class (chapter 12)."""
 
 from dataclasses import dataclass
 from typing import Any, ClassVar
@@ -7,13 +7,25 @@ import numpy as np
 
 from twinsphere.arrays import Matrix
 from twinsphere.errors import InfeasibleError
-from twinsphere.models.base.model import KernelModel
+from twinsphere.models.base.model import KernelModel, Model
 from twinsphere.models.base.parameters import one_of
 from twinsphere.models.base.rules import Scorer
 from twinsphere.models.spheres.geometry import squared_distances
 from twinsphere.primal import Function, Rows
 
 RULES = one_of("nearest", "difference", "ratio", "gap")
+
+
+@dataclass
+class OneSphere(Model):
+    """A model whose one function is r² − D(x)², with r² as its scale."""
+
+    has_spheres: ClassVar[bool] = True
+
+    @property
+    def radius_(self) -> float:
+        """r, in feature space."""
+        return max(float(self.scales_[0]), 0.0) ** 0.5
 
 
 @dataclass

@@ -10,12 +10,13 @@ from twinsphere.errors import InfeasibleError
 from twinsphere.models.base.model import KernelModel
 from twinsphere.models.base.parameters import FRACTION, POSITIVE, parameter
 from twinsphere.models.base.rules import INSIDE, Pairwise
+from twinsphere.models.spheres.base import OneSphere
 from twinsphere.models.spheres.geometry import as_sphere
 from twinsphere.primal import Dual, Function, Multipliers, Rows
 
 
 @dataclass
-class SSLM(Pairwise, KernelModel):
+class SSLM(OneSphere, Pairwise, KernelModel):
     """A novelty detector that encloses the normal rows in a sphere and keeps known anomalies well outside.
 
         min r² − νρ² + Σ uᵢξᵢ
@@ -30,13 +31,15 @@ class SSLM(Pairwise, KernelModel):
         nu: ν, the weight of the margin in the objective. It cannot exceed 1/nu1 − 1 or 1/nu2.
         nu1: ν₁. While ρ > 0, at most the fraction (ν + 1)·nu1 of the normal rows is left outside.
         nu2: ν₂. While ρ > 0, at most the fraction ν·nu2 of the anomalies falls within the margin.
+
+    Attributes:
+        radius_: r, in feature space.
     """
 
     nu: float = parameter(10.0, POSITIVE, [10.0, 5.0, 15.0, 20.0, 2.0, 30.0, 1.0, 40.0, 50.0])
     nu1: float = parameter(0.01, FRACTION)
     nu2: float = parameter(0.01, POSITIVE)
 
-    has_spheres: ClassVar[bool] = True
     detects_novelty: ClassVar[bool] = True
 
     def fit_pair(self, negative: Rows, positive: Rows) -> list[Function]:
@@ -58,8 +61,3 @@ class SSLM(Pairwise, KernelModel):
 
     def pair_classes(self) -> list[int | None]:
         return [1]
-
-    @property
-    def radius_(self) -> float:
-        """r, in feature space."""
-        return max(float(self.scales_[0]), 0.0) ** 0.5
