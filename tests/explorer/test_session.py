@@ -138,7 +138,7 @@ def test_the_python_gives_the_same_model(arguments, monkeypatch):
         ({"models": [{"name": "SVC", "params": {"C": "much"}}]}, "C must be"),
         ({"models": [{"name": "SVR", "params": {}}]}, "not a model for classification"),
         ({"models": [{"name": "load", "params": {"path": "x"}}]}, "no model 'load'"),
-        ({"player": "smo"}, "SMO needs a dual with a fixed sum"),
+        ({"player": "smo"}, "SMO needs a dual with an equality constraint"),
         ({"player": "swarm", "models": [{"name": "LSTSVM", "params": {}}]}, "closed form"),
     ],
 )

@@ -146,3 +146,15 @@ def test_errors_name_the_cause():
     ]:
         with pytest.raises(ValueError, match=message):
             draw(*arguments, **switches)
+
+
+def test_the_ring_of_an_extreme_outlier_is_on_its_row():
+    rows = X2.copy()
+    rows[0, 0] = 9999
+    with pytest.warns(UserWarning, match="9999"):
+        search = ts.GridSearch(ts.SVC(), {}, cv=[]).fit(rows, y2)
+    support = search.best_estimator_.support_
+    assert 0 in support
+    np.testing.assert_allclose(
+        drawn(draw(search, rows, y2), "support vectors")[0].get_offsets(), rows[support]
+    )

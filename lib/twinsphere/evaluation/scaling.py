@@ -103,9 +103,7 @@ class Standardizer(Estimator):
     def transform(self, X: Any) -> Matrix:
         """The rows, filled and scaled. Sparse rows stay sparse, unless it was fitted on dense ones."""
         rows: Any = inputs.features_like_training(self, X, allow_missing=True)
-        rows, centre = (
-            (dense(rows), self.mean_) if getattr(self, "centred_", True) else (rows, 0 * self.mean_)
-        )
+        rows, centre = dense(rows) if getattr(self, "centred_", True) else rows, self._centre()
         own = rows.indices if is_sparse(rows) else slice(None)  # the column of each stored cell
         scaled = (stored(rows) - centre[own]) / self.scale_[own]
         if hasattr(self, "limits_"):
@@ -121,6 +119,16 @@ class Standardizer(Estimator):
         from pandas import DataFrame
 
         return DataFrame(scaled, X.index if hasattr(X, "iloc") else None, self.get_feature_names_out())
+
+    def unscaled(self, rows: Matrix) -> Matrix:
+        """Dense rows that `transform` gave, in their own units again. A filled value stays filled."""
+        if hasattr(self, "limits_"):
+            nearest = rows.clip(*(self.limits_ - self._centre()) / self.scale_)
+            rows = nearest + np.sign(rows - nearest) * np.expm1(np.abs(rows - nearest))
+        return rows * self.scale_ + self._centre()
+
+    def _centre(self) -> Vector:
+        return self.mean_ * getattr(self, "centred_", True)
 
     def set_output(self, *, transform: str | None = None) -> Self:
         """Make `transform` give a data frame ("pandas") or an array ("default"). None changes nothing."""

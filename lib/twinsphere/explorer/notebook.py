@@ -57,8 +57,9 @@ def explore(
         controls: The parameters to show unfolded, such as `["C", "sigma"]`. By default, the main ones.
         show: Layers to switch on or off, such as `{"support vectors": True}`. The others are "planes",
             "margins", "spheres", "memberships", "blocks" and "errors". By default they suit the model.
-        player: "smo" or "swarm" plays that solver step by step on the dual of the first model. SMO needs a
-            fixed sum, as `SVC`, `NuSVC`, `SVDD` and `SVR` have. The swarm suits `TWSVM` and its relatives.
+        player: "smo" or "swarm" plays that solver step by step on the dual of the first model. SMO needs an
+            equality constraint, as `SVC`, `NuSVC`, `SVDD` and `SVR` have. The swarm suits `TWSVM` and its
+            relatives.
         step: The step at which the player opens.
 
     Returns:

@@ -28,8 +28,8 @@ SMO_GAP = 1e-4  # the picture stops changing long before the usual tolerance is 
 
 
 @dataclass
-class Path:
-    """A solver's way through one dual.
+class Trajectory:
+    """The points that a solver passes on one dual.
 
     Attributes:
         points: The multipliers at each step.
@@ -42,7 +42,7 @@ class Path:
     flies: list[Matrix] = field(default_factory=list)
 
     def at(self, step: int) -> int:
-        """A path that has ended stays at its last point."""
+        """A trajectory that has ended stays at its last point."""
         return min(step, len(self.points) - 1)
 
     def point(self, step: int, fly: int | None) -> Vector:
@@ -51,16 +51,16 @@ class Path:
         return flies[0] if len(flies) else self.points[self.at(step)]
 
 
-def smo_path(qp: QP) -> Path:
+def smo_trajectory(qp: QP) -> Trajectory:
     """SMO, from the feasible point that is nearest to zero."""
-    require(qp.totals, "SMO needs a dual with a fixed sum, and this one has none. Try SVC, NuSVC or SVDD")
+    require(qp.totals, "SMO needs a dual with an equality constraint, and this one has none. Try SVC or SVDD")
     require(np.isfinite(qp.upper - qp.lower).all(), "the player needs a dual with finite bounds. Try SVC")
     points = [feasible_start(qp, np.zeros(len(qp.linear)))]
     smo(qp, points[0], SMO_GAP, max_steps=MOST_STEPS, callback=lambda solution: points.append(solution.x))
-    return Path(points, qp.objective(np.array(points)) - solve_qp(qp).objective)
+    return Trajectory(points, qp.objective(np.array(points)) - solve_qp(qp).objective)
 
 
-def swarm_path(qp: QP, generations: int, seed: int | None) -> Path:
+def swarm_trajectory(qp: QP, generations: int, seed: int | None) -> Trajectory:
     """The best fly so far in each generation of the search that `swarm_qp` makes."""
     seen: list[tuple[Matrix, Vector]] = []
     _, records = Swarm(min(generations, MOST_STEPS)).search(
@@ -76,25 +76,28 @@ def swarm_path(qp: QP, generations: int, seed: int | None) -> Path:
         best = flies[np.argmax(values == record)].copy() if record < previous else best
         points.append(best)
     shown = [flies[flies.any(axis=1)][:FLIES_SHOWN].copy() for flies, _ in seen]
-    return Path(points, qp.objective(np.array(points)) - solve_qp(qp).objective, shown)
+    return Trajectory(points, qp.objective(np.array(points)) - solve_qp(qp).objective, shown)
 
 
 class Player:
-    """The paths of the state's solver on the duals of one model, which learns from the points `rows`."""
+    """The state's solver on the duals of one model, which learns from the points `rows`."""
 
     def __init__(self, model: Any, state: State, rows: Indices) -> None:
         require(isinstance(model, KernelModel), "the player needs a single model, such as SVC or TWSVM")
         self.model, self.name, self.rows = model, state.player, rows
         self.X, self.y = (array[rows] for array in state.arrays())
-        self.paths: dict[bytes, Path] = {}
+        self.trajectories: dict[bytes, Trajectory] = {}
         self.model_at(MOST_STEPS)
-        require(self.paths, f"{type(model).__name__} has a closed form, so there are no steps to play")
+        require(self.trajectories, f"{type(model).__name__} has a closed form, so there are no steps to play")
 
         # The chart adds up the duals of the last step's model.
-        paths = list(self.paths.values())
-        self.last_step = max(len(path.points) for path in paths) - 1
+        trajectories = list(self.trajectories.values())
+        self.last_step = max(len(trajectory.points) for trajectory in trajectories) - 1
         steps = np.arange(self.last_step + 1)
-        self.excess = np.sum([path.excess[steps.clip(max=path.at(MOST_STEPS))] for path in paths], axis=0)
+        self.excess = np.sum(
+            [trajectory.excess[steps.clip(max=trajectory.at(MOST_STEPS))] for trajectory in trajectories],
+            axis=0,
+        )
 
         exact = clone(model).set_params(**{"solver": "exact"} if hasattr(model, "solver") else {})
         self.optimum = boundary(exact.fit(self.X, self.y), state, OPTIMUM_RESOLUTION)
@@ -107,11 +110,15 @@ class Player:
             def solve(self, qp: QP) -> Solution:
                 # Known by its numbers, not its turn: HA-MBSVM's planes depend on the step of its spheres.
                 key = np.array([qp.gradient(np.cos(np.arange(len(qp.linear)))), qp.lower, qp.upper]).tobytes()
-                if key not in player.paths:
+                if key not in player.trajectories:
                     is_smo = player.name == "smo"
-                    path = smo_path(qp) if is_smo else swarm_path(qp, self.generations, self.random_state)
-                    player.paths[key] = path
-                x = player.paths[key].point(step, fly)
+                    trajectory = (
+                        smo_trajectory(qp)
+                        if is_smo
+                        else swarm_trajectory(qp, self.generations, self.random_state)
+                    )
+                    player.trajectories[key] = trajectory
+                x = player.trajectories[key].point(step, fly)
                 return certify(qp, x, qp.gradient(x), DEFAULT_TOL)
 
             def has_converged(self, solution: Solution) -> bool:

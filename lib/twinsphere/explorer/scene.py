@@ -9,7 +9,7 @@ from twinsphere.explorer import outlines
 from twinsphere.explorer.state import LAYERS, State
 from twinsphere.models.base.model import KernelModel
 from twinsphere.models.regression.base import r_squared
-from twinsphere.plots.surfaces import surfaces_of
+from twinsphere.plots.surfaces import band_of, surfaces_of
 from twinsphere.solvers.problem import DEFAULT_TOL
 
 LEVELS = {"planes": [0], "spheres": [0], "margins": [-1, 1]}
@@ -101,10 +101,8 @@ class Scene:
             return outlines.to_view(np.column_stack([across, up]), self.box)
 
         curve = np.ravel(model.predict(across[:, None]))
-        edges = model.function_values(across[:, None]).T if hasattr(model, "function_values") else [curve]
-        if len(edges) == 1 and hasattr(model, "epsilon"):
-            edges = curve + getattr(model, "epsilon_", model.epsilon) * np.array([[-1], [1]])
-        if len(edges) == 2 and self.offer("margins", True):
+        if (band := band_of(model, across[:, None], curve)) and self.offer("margins", True):
+            _, edges = band
             self.add("tube", 0, [outlines.as_line(np.vstack([line(edges[0]), line(edges[1])[::-1]]))])
         self.add("curve", 0, [outlines.as_line(line(curve))])
         predicted = np.ravel(self.scores)

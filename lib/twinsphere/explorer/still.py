@@ -8,8 +8,7 @@ import numpy as np
 
 from twinsphere.explorer.outlines import SIDE, to_view
 from twinsphere.explorer.state import State
-from twinsphere.plots.regions import INK
-from twinsphere.plots.style import COLOURS, GREY, MARKERS, plain
+from twinsphere.plots.style import COLOURS, GREY, INK, MARKERS, plain
 
 PANEL, TEXT, GAP = 3.1, 0.3, 0.1  # in inches
 LINES: dict[str, dict[str, Any]] = {

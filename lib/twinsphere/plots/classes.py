@@ -12,8 +12,6 @@ from twinsphere.evaluation.metrics import confusion_matrix
 from twinsphere.evaluation.search import GridSearch
 from twinsphere.models.base.estimator import Estimator
 from twinsphere.models.base.inputs import as_labels
-from twinsphere.models.planes.hambsvm import HAMBSVM
-from twinsphere.models.schemes.tree_svm import TreeSVM
 from twinsphere.plots.parts import draw_cells, label_ticks, size_in_points
 from twinsphere.plots.style import COLOURS, GREY, MARKERS, axes_or_new
 
@@ -46,12 +44,12 @@ def separation_matrix(
 
     order, groups = None, blocks
     if hasattr(model, "fit"):
-        fitted = _fitted(model, (HAMBSVM, TreeSVM))
+        fitted = _fitted(model, "separation_", "HAMBSVM or TreeSVM")
         matrix = fitted.separation_
         names = dict(zip(fitted.classes_.tolist(), fitted.classes_.tolist() if labels is None else labels))
-        if isinstance(fitted, TreeSVM):
+        if hasattr(fitted, "children_"):
             order = _leaves(fitted.children_)
-        elif blocks is None and len(names) == len(matrix):
+        elif blocks is None and hasattr(fitted, "blocks_") and len(names) == len(matrix):
             groups = [[names[label] for label in block] for block in fitted.blocks_]
         labels = list(names.values()) if labels is None else labels
     else:
@@ -116,7 +114,7 @@ def tree(model: Any, ax: Axes | None = None) -> Axes:
     """
     from matplotlib.ticker import MaxNLocator
 
-    fitted = _fitted(model, (TreeSVM,))
+    fitted = _fitted(model, "children_", "TreeSVM")
     children, leaves = fitted.children_.tolist(), _leaves(fitted.children_)
     # Parents come before their children, so depths are found forwards and heights backwards.
     depth = {0: 0}
@@ -146,15 +144,15 @@ def tree(model: Any, ax: Axes | None = None) -> Axes:
     return ax
 
 
-def _fitted(model: Any, kinds: tuple[type[Estimator], ...]) -> Any:
-    """The model, or the best of a search, after checking its kind."""
+def _fitted(model: Any, attribute: str, such_as: str) -> Any:
+    """The model, or the best of a search, if it has what is to be drawn. A user's own model may have it."""
     if isinstance(model, GridSearch):
         model._check_fitted()
         model = model.best_estimator_
-    if not isinstance(model, kinds):
-        wanted = " or ".join(kind.__name__ for kind in kinds)
-        raise ValueError(f"model must be a fitted {wanted}, not {type(model).__name__}")
-    model._check_fitted()
+    if not (isinstance(model, Estimator) and hasattr(model, attribute)):
+        is_unfitted = isinstance(model, Estimator) and not model.__sklearn_is_fitted__()
+        given = type(model).__name__ + " that is not fitted yet" * is_unfitted
+        raise ValueError(f"model must be a fitted {such_as}, not {given}")
     return model
 
 

@@ -11,7 +11,7 @@ from twinsphere.arrays import Indices, Labels, Matrix
 from twinsphere.models.base import inputs
 from twinsphere.models.base.estimator import Estimator, task_of
 from twinsphere.plots.parts import legend_below
-from twinsphere.plots.style import COLOURS, GREY, MARKERS, axes_or_new, plain
+from twinsphere.plots.style import COLOURS, GREY, INK, MARKERS, axes_or_new, plain
 from twinsphere.plots.surfaces import Surfaces, surfaces_of
 from twinsphere.sparse import dense, rows_with_gaps
 
@@ -21,7 +21,6 @@ if TYPE_CHECKING:
 CELLS = 150  # along each side
 REFINEMENT = 4  # a cell that a boundary crosses is cut this many times finer
 TINT = 0.16
-INK = "#222222"
 
 
 def decision_regions(

@@ -6,14 +6,15 @@ from typing import TYPE_CHECKING, Any
 
 import numpy as np
 
-from twinsphere.arrays import Matrix, Vector
+from twinsphere.arrays import Vector
 from twinsphere.evaluation.search import GridSearch
 from twinsphere.models.base import inputs
 from twinsphere.models.base.estimator import is_estimator, task_of
 from twinsphere.models.regression.base import r_squared
 from twinsphere.plots.parts import legend_below
-from twinsphere.plots.regions import INK, framing
-from twinsphere.plots.style import COLOURS, GREY, axes_or_new, plain
+from twinsphere.plots.regions import framing
+from twinsphere.plots.style import COLOURS, GREY, INK, axes_or_new, plain
+from twinsphere.plots.surfaces import band_of
 from twinsphere.sparse import as_rows, dense
 
 if TYPE_CHECKING:
@@ -96,12 +97,9 @@ def _draw_curve(ax: Axes, model: Any, X: Any, across: Vector) -> list[Any]:
     points = framing(model, X)(across[:, None])
     curve, (inner, seen) = np.ravel(model.predict(points)), _inner(model, points)
     handles: list[Any] = ax.plot(across, curve, color=COLOURS[0], label="prediction", gid="fit", zorder=3)
-    values: Matrix = inner.function_values(seen) if hasattr(inner, "function_values") else curve[:, None]
-    if values.shape[1] == 2:
-        name, edges = "bounds", values.T
-    elif hasattr(inner, "epsilon"):
-        name, edges = "tube", curve + getattr(inner, "epsilon_", inner.epsilon) * np.array([[-1], [1]])
-    else:
-        return handles
-    band = ax.fill_between(across, *edges, color=COLOURS[0], alpha=0.18, lw=0, label=name, gid=name)
-    return [*handles, band]
+    if band := band_of(inner, seen, curve):
+        name, edges = band
+        handles.append(
+            ax.fill_between(across, *edges, color=COLOURS[0], alpha=0.18, lw=0, label=name, gid=name)
+        )
+    return handles

@@ -12,6 +12,7 @@ COLOURS = ("#0072B2", "#D55E00", "#009E73", "#CC79A7", "#E69F00", "#56B4E9", "#0
 # Seven markers against eight colours: cycling through both gives 56 classes a pair each.
 MARKERS = ("o", "s", "^", "D", "v", "P", "X")
 GREY = "#666666"
+INK = "#222222"
 
 STYLE: dict[Any, Any] = {
     # A phone shows a figure about 360 pixels wide, so a wider one or smaller type cannot be read there.

@@ -4,7 +4,9 @@ from collections.abc import Callable
 from dataclasses import dataclass, field
 from typing import Any
 
-from twinsphere.arrays import Matrix
+import numpy as np
+
+from twinsphere.arrays import Matrix, Vector
 from twinsphere.evaluation.calibration import Calibrated
 from twinsphere.evaluation.search import GridSearch
 from twinsphere.models.base.model import Model
@@ -47,6 +49,16 @@ def surfaces_of(model: Any) -> Surfaces:
     return found
 
 
+def band_of(model: Any, X: Any, curve: Vector) -> tuple[str, Matrix] | None:
+    """The "bounds" or the "tube" around a regressor's predictions `curve` at X, with its edges as rows."""
+    values = model.function_values(X) if hasattr(model, "function_values") else curve[:, None]
+    if values.shape[1] == 2:
+        return "bounds", values.T
+    if hasattr(model, "epsilon"):
+        return "tube", curve + getattr(model, "epsilon_", model.epsilon) * np.array([[-1], [1]])
+    return None
+
+
 def _of_ours(model: Model) -> Surfaces:
     count = len(model.intercept_)
     usual = {"support_vectors": count == 1}
@@ -76,6 +88,5 @@ def _unscaled(inner: Surfaces, scaler: Any) -> Surfaces:
     if scaler is not None and (values := inner.values) is not None:
         inner.values = lambda X: values(scaler.transform(X))
     if scaler is not None and inner.support_vectors is not None:
-        centre = scaler.mean_ * getattr(scaler, "centred_", True)
-        inner.support_vectors = inner.support_vectors * scaler.scale_ + centre
+        inner.support_vectors = scaler.unscaled(inner.support_vectors)
     return inner

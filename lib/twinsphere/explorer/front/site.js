@@ -5,7 +5,7 @@ import { mount } from "./explorer.js";
 import { fromHash, holdsState, toHash } from "./link.js";
 import { connect } from "./runtime.js";
 
-const DAMAGED = "This link is damaged, perhaps cut short, so its picture cannot be shown. Ask for the link again.";
+const DAMAGED = "This link is damaged, perhaps incomplete, so its picture cannot be shown. Ask for the link again.";
 
 /** Start the explorer of a still picture. `watch` is told the share of the download that has arrived. */
 export async function start(still, watch) {
