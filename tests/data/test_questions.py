@@ -346,3 +346,12 @@ def test_groups_follow_the_rows_that_have_a_label(read):
     data = read("p,x,class\nann,1,a\n,2,\nbob,3,\nAnn,4,b\ncy,5,a\nann,6,b\n", groups="p")
     assert (data.X[:, 0].tolist(), data.groups.tolist()) == ([1, 4, 5, 6], ["ann", "ann", "cy", "ann"])
     assert read(table("x,class")).groups is None
+
+
+def test_a_copy_of_a_numeric_target(read):
+    prices = (SHUFFLED + 0.25).tolist()
+    text = table("age,price,target", price=prices, target=prices)
+    with pytest.raises(ValueError, match="'price' is a copy of the label"):
+        read(text, target="number")
+    assert read(text, target="number", keep="price").X.shape == (60, 2)
+    assert read(table("age,price,target", price=prices[::-1], target=prices), target="number").X.shape[1] == 2

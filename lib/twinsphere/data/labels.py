@@ -139,9 +139,13 @@ def read_groups(table: Table, position: int, rows: Mask) -> Labels:
 
 
 def refuse_copies(X: Matrix, y: Labels, columns: list[Column], kept: set[int]) -> None:
-    """Ask about a column that is the label under other names. In a few rows, that may be chance."""
+    """Ask about a column that is the label under other names, or equals a numeric target.
+
+    In a few rows, that may be chance.
+    """
+    is_numeric = y.dtype.kind == "f"
     _, first_rows, codes = np.unique(y, return_index=True, return_inverse=True)
-    if len(y) < max(50, 2 * len(first_rows), np.bincount(codes).max() + 10):
+    if len(y) < max(50, 0 if is_numeric else 2 * len(first_rows), np.bincount(codes).max() + 10):
         return
     ends = np.cumsum([len(c.feature_names) for c in columns]).tolist()
     # In a sparse copy, only one class could be zero.
@@ -149,8 +153,12 @@ def refuse_copies(X: Matrix, y: Labels, columns: list[Column], kept: set[int]) -
     for column, start, end in zip(columns, [0, *ends], ends):
         if filled is not None and filled[start] < least:
             continue
-        own = (block := dense(X[:, start:end]))[first_rows]
-        is_copy = (block == own[codes]).all() and len(np.unique(own, axis=0)) == len(own)
+        block = dense(X[:, start:end])
+        if is_numeric:
+            is_copy = (block == y[:, None]).all()
+        else:
+            own = block[first_rows]
+            is_copy = (block == own[codes]).all() and len(np.unique(own, axis=0)) == len(own)
         if is_copy and column.position not in kept:
             raise ValueError(f"{quoted(column.name)} is a copy of the label; name it in {DROP}, or {KEEP}")
 

@@ -79,7 +79,7 @@ def read_table(
         columns, numbers = read_columns(table, [j for j in free if j != position], kept)
         X, _ = assemble(table, columns, [column.position for column in columns], numbers)
         X = X if rows.all() else X[rows]
-        if target == "class":
+        if target is not None:
             refuse_copies(X, y, columns, kept)
         group_of = None if group is None else read_groups(table, group, rows)
     comma = any("," in table.columns[j] for j in numbers) and table.decimal == ","
@@ -87,10 +87,8 @@ def read_table(
     encoding = Encoding(tuple(columns), position, width, has_header, comma, tuple(spellings.items()))
     if n_gaps := rows_with_gaps(X):
         table.notes.append(f"Values are missing in {n_gaps:,} of {len(y):,} rows.")
-    notes, stem = (
-        tuple(dict.fromkeys(table.notes + table.summaries)),
-        "data" if is_frame(path) else table_name(Path(path)),
-    )
+    notes = tuple(dict.fromkeys(table.notes + table.summaries))
+    stem = "data" if is_frame(path) else table_name(Path(path))
     return Dataset(X, y, encoding.feature_names, stem, name, encoding, notes, groups=group_of)
 
 
@@ -168,6 +166,7 @@ def _named(path: Source) -> str:
 
 
 def read_any_format(path: Source, expected: Encoding | None = None) -> Table:
+    """The cells of a file or a data frame. A file to predict comes with the training table's encoding."""
     if is_frame(path):
         return read_frame(path, expected)
     lines = read_lines(Path(path))
