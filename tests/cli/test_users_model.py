@@ -64,3 +64,9 @@ def test_it_is_tuned_saved_and_used(run):
 def test_a_wrong_name_gets_one_line(run, name, cause):
     error = run(f"fit iris --model {name} --out m", status=1).stderr
     assert cause in error and error.count("\n") == 1
+
+
+def test_it_may_follow_another_model_as_a_word_of_its_own_but_not_share_its_name(run, tmp_path):
+    (tmp_path / "other.py").write_text(SOURCE)
+    error = run("compare iris --models mymodule:MyTwin other.py:MyTwin --no-tune", status=1).stderr
+    assert "two different models are both called MyTwin" in error

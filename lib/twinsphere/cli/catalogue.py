@@ -27,6 +27,19 @@ NAMES_HELP = (
 )
 
 
+def make_models(names: Iterable[str]) -> dict[str, Any]:
+    """The models by the names to show. One that is named twice counts once."""
+    models: dict[str, Any] = {}
+    for shown, model in map(make_model, names):
+        if _kind(models.setdefault(shown, model)) is not _kind(model):
+            raise ValueError(f"two different models are both called {shown}: rename your class")
+    return models
+
+
+def _kind(model: Any) -> type:
+    return type(getattr(model, "model", model))
+
+
 def make_model(name: str) -> tuple[str, Any]:
     """The name to show, and the model. In the library's names, letter case and hyphens do not count."""
     key = name.lower().replace("-", "").replace("_", "").strip()

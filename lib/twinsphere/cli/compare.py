@@ -18,7 +18,7 @@ from pathlib import Path
 from typing import Any
 
 from twinsphere.cli import options
-from twinsphere.cli.catalogue import NAMES_HELP, fix_parameters, make_model
+from twinsphere.cli.catalogue import NAMES_HELP, fix_parameters, make_model, make_models
 from twinsphere.cli.classes import read_class_weight, read_positive
 from twinsphere.cli.console import say
 from twinsphere.cli.files import is_source, read_sources
@@ -115,7 +115,7 @@ def run(arguments: argparse.Namespace) -> None:
     first, *others = arguments.models or [DEFAULT_MODELS]
     sources = arguments.sources + [word for word in others if is_source(word)]
     names = ",".join([first, *(word for word in others if not is_source(word))]).split(",")
-    models = dict(make_model(name) for name in names if name.strip())
+    models = make_models(name for name in names if name.strip())
     fix_parameters(models.values(), arguments.set)
     target = target_for(common_task(models))
     # Whatever is wrong must show now, and not after hours of work.

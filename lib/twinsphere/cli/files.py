@@ -2,6 +2,7 @@
 
 import argparse
 import glob
+import re
 from pathlib import Path
 from typing import Any
 
@@ -17,6 +18,8 @@ TABLE_ENDINGS = (".csv", ".tsv", ".tab", ".txt", ".data", ".dat", ".arff", ".lib
 
 def is_source(word: str) -> bool:
     """Whether a word can only be a file, a folder or a bundled data set."""
+    if re.search(r":[^\W\d]\w*(,|$)", word) and not Path(word).exists():  # a model, as in mine.py:MyTwin
+        return False
     return word.lower() in dataset_names(None) or any(sign in word for sign in "./\\") or Path(word).is_dir()
 
 

@@ -6,6 +6,7 @@ from pathlib import Path
 
 import numpy as np
 
+from twinsphere.cli.classes import labels_called
 from twinsphere.cli.files import read_source
 from twinsphere.data import Dataset, read_cells
 from twinsphere.data.labels import doubt_as_label
@@ -28,8 +29,7 @@ def read_for_detector(arguments: argparse.Namespace, needs_labels: bool) -> Data
     classes = np.unique(data.y).tolist()
     if normal is None and classes == [-1, 1]:
         return replace(data, notes=(*data.notes, "The class 1 is normal, and -1 is not."))
-    found = [label for label in classes if str(label) == normal or (normal is None and len(classes) == 1)]
-    found = found or [label for label in classes if normal and fold(str(label)) == fold(normal)]
+    found = classes if normal is None else labels_called(normal, data)
     if len(found) != 1:
         choice = listed(map(quoted, map(str, classes)))
         advice = f"; if all rows are normal, use --no-label --drop {quoted(data.label_name)}"
