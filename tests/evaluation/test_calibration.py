@@ -76,3 +76,10 @@ def test_a_model_without_class_scores_is_refused(model):
 def test_a_class_of_one_row_is_named():
     with pytest.raises(ValueError, match="class 1"):
         ts.Calibrated(ts.SVC()).fit(X[:71], y[:71])
+
+
+def test_score_needs_a_label_for_each_row():
+    model = ts.Calibrated(ts.LSTSVM(), cv=2).fit(X, y)
+    assert model.score(X, y) == pytest.approx(np.mean(model.predict(X) == y))
+    with pytest.raises(ValueError, match="1 labels"):
+        model.score(X, [1])

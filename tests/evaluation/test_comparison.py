@@ -178,7 +178,7 @@ def test_every_backend_gives_the_same_records_and_warnings(backend, tmp_path):
     with joblib.parallel_config(backend=backend, n_jobs=2):
         for result in run(), run(n_jobs=2, cache=tmp_path):
             assert without_times(result) == without_times(expected)
-            assert result.problems() == expected.problems() and len(result.problems()) == 3
+            assert result.problems() == expected.problems() and len(result.problems()) == 2
     assert warnings.filters == filters and len(list(tmp_path.iterdir())) == 12
 
 
@@ -196,7 +196,7 @@ def test_warnings_are_collected_and_a_detector_needs_its_own_labels():
         return X, y
 
     result = ts.compare([ts.SVC(), ts.SVDD()], {"d": blobs()}, tune=False, alter=warn)
-    assert result.cautions == ["SVC warned on d: look out (and 4 more warnings)"]
+    assert result.cautions == ["SVC warned on d: look out"]
     assert "+1 for normal rows" in result.failures[0].message
 
 
@@ -231,3 +231,17 @@ def test_a_prediction_that_is_no_label_is_a_failure():
 def test_mistakes_are_named(changes, words):
     with pytest.raises(ValueError, match=words):
         ts.compare(**{"models": [ts.SVC()], "datasets": ["iris"]} | changes)
+
+
+def test_what_several_models_say_is_given_once_with_their_names():
+    def warn(X, y, rng):
+        for message in "first", "second":
+            warnings.warn(message, stacklevel=1)
+        return X, y
+
+    models = {"a": ts.SVC(), "b": ts.LSTSVM(), "c": ts.SVDD(), "d": ts.SVDD()}
+    result = ts.compare(models, {"p": blobs(), "q": blobs(1)}, cv=2, tune=False, alter=warn, estimate="both")
+    assert result.cautions == [f"a, b warned on {name}: first (and 1 other warning)" for name in "pq"]
+    assert [line.partition(":")[0] for line in result.problems()[:-2]] == [
+        f"c, d failed on {n}" for n in "pq"
+    ]

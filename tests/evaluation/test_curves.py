@@ -104,6 +104,11 @@ def test_a_search_by_name_equals_separate_fits(name, n_classes):
             expected = getattr(ts, name)(
                 y[test], model.decision_function(X[test]), w[test], labels=model.classes_
             )
+        elif name == "minority_f1":  # of the smallest class among all the rows
+            rare = min(model.classes_[::-1], key=y.tolist().count)
+            expected = reference.f1_score(
+                y[test] == rare, model.predict(X[test]) == rare, sample_weight=w[test]
+            )
         else:
             expected = getattr(ts, name)(y[test], model.predict(X[test]), w[test])
         assert found == pytest.approx(expected)

@@ -179,3 +179,9 @@ def test_the_bounds_and_predicted_against_true():
         plots.decision_regions(model, X, y)
     with pytest.raises(ValueError, match="regressor"):
         plots.regression_fit(ts.SVC().fit(X, y > 0), X, y)
+
+
+def test_wilcoxons_test_of_an_error_says_that_the_units_differ():
+    sets = {"metres": (X, X[:, 0]), "millimetres": (X, 1000 * X[:, 0])}
+    result = ts.compare([Ridge(), DummyRegressor()], sets, cv=2)
+    assert "units" in result.wilcoxon("rmse").summary() and "units" not in result.wilcoxon("r2").summary()

@@ -267,3 +267,22 @@ def test_the_optimistic_estimate_takes_the_best_point_even_if_all_the_rows_rule_
     search = ts.GridSearch(ts.NuSVC(), {"nu": [0.6, 0.2]})
     result = ts.compare([search], {"line": (rows, labels)}, cv=[fold], estimate="optimistic")
     assert result.records[0]["params"] == {"nu": 0.6}
+
+
+@pytest.mark.parametrize("model", [ts.SVC(), svm.SVC()], ids=["together", "separately"])
+def test_the_minority_class_is_that_of_all_the_rows_in_every_fold(model):
+    y = np.repeat([0, 1], [30, 20])
+    X = np.random.default_rng(0).normal(size=(50, 2)) + y[:, None]
+    test = np.r_[0:4, 30:42]  # here class 0 is the smaller
+    train = np.setdiff1d(np.arange(50), test)
+    search = ts.GridSearch(model, {"C": [1.0]}, [(train, test)], "minority_f1", standardize=False).fit(X, y)
+    predicted = clone(model).fit(X[train], y[train]).predict(X[test])
+    of_majority, of_minority = metrics.f1_score(y[test], predicted, average=None)
+    assert search.best_score_ == pytest.approx(of_minority) != of_majority
+
+
+def test_a_fold_may_lack_the_minority_class_altogether():
+    y = np.repeat([0, 1, 2], [10, 10, 2])
+    X = np.random.default_rng(0).normal(size=(22, 2)) + y[:, None]
+    folds = [(np.arange(0, 20, 2), np.arange(1, 20, 2))]
+    assert ts.GridSearch(ts.SVC(), {"C": [1.0]}, folds, "minority_f1").fit(X, y).best_score_ == 0

@@ -27,8 +27,8 @@ from twinsphere.cli.novelty import read_for_detector
 from twinsphere.data import Dataset
 from twinsphere.evaluation.calibration import Calibrated
 from twinsphere.evaluation.measures import NEED_A_POSITIVE_CLASS, kind_of
+from twinsphere.evaluation.rows import counted, learns_from
 from twinsphere.evaluation.search import GridSearch
-from twinsphere.evaluation.search.fold import counted, learns_from
 from twinsphere.evaluation.search.scoring import resolve_scoring
 from twinsphere.evaluation.sources import target_for
 from twinsphere.evaluation.weighted_data import weights_of
@@ -122,8 +122,8 @@ def _check_target(path: Path) -> None:
     if path.exists() and not (path.is_file() and path.stat().st_size == 0):
         try:
             load(path)
-        except ValueError:
+        except ValueError:  # it may also hold a user's class that is not imported
             raise ValueError(
-                f"{path} exists and is not a model file; move it, or choose another --out"
+                f"{path} exists and is not a model file that can be loaded; move it, or choose another --out"
             ) from None
     check_writable(path.parent, path)

@@ -7,11 +7,11 @@ import numpy as np
 
 from twinsphere.arrays import Indices, Labels, Matrix, Vector
 from twinsphere.evaluation.folds import resolve_folds
-from twinsphere.evaluation.search.fold import counted, fit_arguments, take_block
+from twinsphere.evaluation.metrics import accuracy
+from twinsphere.evaluation.rows import as_table, counted, fit_arguments, take_block
 from twinsphere.models.base import inputs
 from twinsphere.models.base.estimator import Estimator, clone, is_estimator, is_precomputed, task_of
 from twinsphere.models.base.parameters import SEED, Allowed, check_parameters, parameter
-from twinsphere.primal.precomputed import check_square
 
 GIVES_SCORES = Allowed(
     lambda model: (
@@ -54,14 +54,10 @@ class Calibrated(Estimator):
     def fit(self, X: Any, y: Any, *, groups: Any = None, sample_weight: Any = None) -> Self:
         """Fit the model and its probabilities. `groups` and `sample_weight` are as in `GridSearch.fit`."""
         check_parameters(self)
-        table = X if hasattr(X, "iloc") else inputs.as_features(X, allow_missing=True)
-        if precomputed := is_precomputed(self.model):
-            check_square(table)
+        table, precomputed = as_table(X, self.model), is_precomputed(self.model)
         labels, codes = inputs.encode_labels(y, table.shape[0])
-        y, weights = (
-            labels[codes],
-            None if sample_weight is None else inputs.as_weights(sample_weight, len(codes)),
-        )
+        y = labels[codes]
+        weights = None if sample_weight is None else inputs.as_weights(sample_weight, len(y))
         folds = resolve_folds(self.cv, y, self.random_state, groups) if len(labels) > 1 else []
 
         def block(rows: Indices, train: Indices) -> Any:
@@ -107,7 +103,7 @@ class Calibrated(Estimator):
 
     def score(self, X: Any, y: Any, sample_weight: Any = None) -> float:
         """The fraction of rows that are predicted correctly."""
-        return float(np.average(self.predict(X) == inputs.as_labels(y, "y"), weights=sample_weight))
+        return accuracy(y, self.predict(X), sample_weight)
 
     def default_grid(self, X: Any, y: Any = None) -> dict[str, list[Any]]:
         """The inner model's default grid."""

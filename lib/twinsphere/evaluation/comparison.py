@@ -25,6 +25,7 @@ from twinsphere.evaluation.searches import (
 )
 from twinsphere.evaluation.sources import gather_datasets, outer_folds
 from twinsphere.evaluation.trial import Alteration, Trial, TrialResult
+from twinsphere.evaluation.verdicts import describe_warnings
 from twinsphere.evaluation.weighted_data import weights_of
 from twinsphere.evaluation.weighting import check_labels, for_dataset, positive_classes, resolve_class_weight
 from twinsphere.models.base.parameters import BOOLEAN, CALLABLE, NONE, one_of, whole
@@ -103,7 +104,8 @@ def compare(
         progress: Show a progress bar in a terminal or a notebook, once a second has passed.
     """
     task = common_task(named := named_models(models))
-    has_classes, scoring = task != "regression", measures_of(task)[0] if scoring is None else by_name(scoring)
+    has_classes = task != "regression"
+    scoring = measures_of(task)[0] if scoring is None else by_name(scoring)
     (one_of(*measures_of(task)) | CALLABLE).check("scoring", scoring)
     class_weight = resolve_class_weight(class_weight, scoring, task)
     one_of("nested", "optimistic", "both").check("estimate", estimate)
@@ -143,6 +145,7 @@ def compare(
     for (cell, repeat), result in zip(places, results):
         by_cell[cell].append((repeat, result))
     records, searched, failures, kept = [], {}, [], defaultdict[Cell, list[Predictions]](list)
+    warned: dict[tuple[str, str], list[str]] = defaultdict(list)
     for cell, done in by_cell.items():
         if errors := [result.error for _, result in done if result.error is not None]:
             failures.append(Failure(*cell, errors[0]))
@@ -153,9 +156,8 @@ def compare(
             kept[cell].append(collect(own, splits, data[name], has_classes, positives.get(name)))
             place = dict(zip(("dataset", "model", "estimate", "repeat"), (*cell, repeat)))
             records += [place | record for record in fold_records(own, kept[cell][-1], measures_of(task))]
-        if warned := [message for _, result in done for message in result.warnings]:
-            others = f" (and {len(warned) - 1} more warnings)" if len(warned) > 1 else ""
-            cautions.append(f"{cell[1]} warned on {cell[0]}: {warned[0]}{others}")
+        warned[cell[:2]] += [message for _, result in done for message in result.warnings]
+    cautions += describe_warnings(warned)
 
     grouped = ", ".join(name for name in data if data[name].groups is not None)
     weighted = ", ".join(name for name in data if weights_of(data[name]) is not None)

@@ -1,7 +1,7 @@
 """What a comparison found: its records, tables and verdict."""
 
 from collections import defaultdict
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cached_property
 from itertools import compress, product
 from typing import Any, NamedTuple, TypeAlias
@@ -22,7 +22,7 @@ from twinsphere.evaluation.measures import (
 from twinsphere.evaluation.predictions import NotGiven, Predictions
 from twinsphere.evaluation.score_table import ScoreTable
 from twinsphere.evaluation.statistics import FriedmanResult, WilcoxonResult, friedman_test, wilcoxon_test
-from twinsphere.evaluation.verdicts import ranks_against_means, why_no_test
+from twinsphere.evaluation.verdicts import DIFFERENT_UNITS, once_with_names, ranks_against_means, why_no_test
 from twinsphere.models.base.parameters import CALLABLE, one_of
 from twinsphere.templating import render
 
@@ -37,6 +37,11 @@ class Failure(NamedTuple):
     model: str
     estimate: str
     message: str
+
+
+def describe_failures(failures: list[Failure]) -> list[str]:
+    """A sentence for each error on each data set, with the models that raised it."""
+    return once_with_names((f.model, f"failed on {f.dataset}: {f.message}") for f in failures)
 
 
 @dataclass(frozen=True, eq=False, repr=False)
@@ -191,7 +196,10 @@ class Comparison:
         control: str | None = None,
     ) -> WilcoxonResult:
         """Test all pairs of models, or `control` against the others, on the data sets of `friedman`."""
-        return _tested(wilcoxon_test, self.table(measure, estimate), alpha, control=control)
+        table = self.table(measure, estimate)
+        test = _tested(wilcoxon_test, table, alpha, control=control)
+        has_units = self.task == "regression" and table.kind == "error"
+        return replace(test, remarks=(DIFFERENT_UNITS,)) if has_units else test
 
     def verdict(self, measure: Any = None, estimate: str | None = None, alpha: float = 0.05) -> str:
         """What `friedman` found, or why there is no test, in plain words."""
@@ -205,8 +213,7 @@ class Comparison:
 
     def problems(self) -> list[str]:
         """The failures and the cautions, as sentences."""
-        failed = (f"{f.model} failed on {f.dataset}: {f.message}" for f in self.failures)
-        return [*dict.fromkeys(failed), *self.cautions]
+        return [*describe_failures(self.failures), *self.cautions]
 
     def summary(self, alpha: float = 0.05) -> str:
         """The table of `scoring`, the verdict, any problems and the protocol, as text."""

@@ -92,7 +92,7 @@ def measure_many(
     """
     if classes is None:
         return REGRESSION_MEASURES[name](y, results, weights)
-    labels = sorted({*classes.tolist(), *y.tolist()})
+    labels = sorted({*classes.tolist(), *y.tolist(), positive} - {None})
     position = {label: code for code, label in enumerate(labels)}
     true, own = (np.array([position[label] for label in part.tolist()]) for part in (y, classes))
     if name in SCORE_MEASURES:

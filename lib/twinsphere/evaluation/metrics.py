@@ -50,6 +50,18 @@ def ratio(part: Indices | Matrix, whole: Indices) -> Matrix:
     return part / np.where(whole > 0, whole, 1)
 
 
+def class_recalls(counts: Indices) -> Matrix:
+    """The recall of each class."""
+    correct, true, _ = tallies(counts)
+    return ratio(correct, true)
+
+
+def class_f1s(counts: Indices) -> Matrix:
+    """The F1 of each class."""
+    correct, true, predicted = tallies(counts)
+    return ratio(2 * correct, true + predicted)
+
+
 def _macro(per_class: Matrix, occurrences: Indices) -> Vector:
     """The mean over the classes that occur."""
     return ratio(per_class.sum(axis=-1), (occurrences > 0).sum(axis=-1))
@@ -65,13 +77,13 @@ def _precision(counts: Indices) -> Vector:
 
 
 def _recall(counts: Indices) -> Vector:
-    correct, true, predicted = tallies(counts)
-    return _macro(ratio(correct, true), true + predicted)
+    _, true, predicted = tallies(counts)
+    return _macro(class_recalls(counts), true + predicted)
 
 
 def _f1(counts: Indices) -> Vector:
-    correct, true, predicted = tallies(counts)
-    return _macro(ratio(2 * correct, true + predicted), true + predicted)
+    _, true, predicted = tallies(counts)
+    return _macro(class_f1s(counts), true + predicted)
 
 
 def _g_mean(counts: Indices) -> Vector:
@@ -82,8 +94,7 @@ def _g_mean(counts: Indices) -> Vector:
 
 
 def _balanced_accuracy(counts: Indices) -> Vector:
-    correct, true, _ = tallies(counts)
-    return _macro(ratio(correct, true), true)
+    return _macro(class_recalls(counts), counts.sum(axis=-1))
 
 
 def _mcc(counts: Indices) -> Vector:

@@ -1,6 +1,6 @@
 """Noise in the training rows, and a comparison at several levels of it. The test rows stay as they are."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
 from typing import Any
 
@@ -8,7 +8,7 @@ import numpy as np
 
 from twinsphere.arrays import Labels
 from twinsphere.evaluation.comparison import compare
-from twinsphere.evaluation.comparison_result import Comparison
+from twinsphere.evaluation.comparison_result import Comparison, describe_failures
 from twinsphere.evaluation.score_table import ScoreTable
 from twinsphere.evaluation.searches import common_task, named_models
 from twinsphere.models.base.parameters import NOT_NEGATIVE, UNIT_INTERVAL, one_of
@@ -42,9 +42,8 @@ class Noise:
         if self.kind == "target":
             return X, y + self.level * np.std(y) * rng.normal(size=len(y))
         if not is_sparse(X):
-            return X + self.level * np.ma.masked_invalid(X).std(axis=0).filled(0) * rng.normal(
-                size=X.shape
-            ), y
+            deviations = np.ma.masked_invalid(X).std(axis=0).filled(0)
+            return X + self.level * deviations * rng.normal(size=X.shape), y
         X = X.tocsr().astype(float)
         mean, square = (np.bincount(X.indices, np.nan_to_num(X.data) ** p) / len(y) for p in (1, 2))
         X.data += self.level * np.sqrt(np.maximum(square - mean**2, 0))[X.indices] * rng.normal(size=X.nnz)
@@ -99,11 +98,6 @@ class NoiseComparison:
         n = int(complete.sum())
         of_all = f" of the {len(complete)}" * (n < len(complete))
         means = scores[:, complete].mean(axis=1) if n else np.full_like(scores[:, 0], np.nan)
-        failures: dict[tuple[str, str], str] = {}
-        for level, result in self.comparisons.items():
-            for f in result.failures:
-                first_seen = f"At {percent(level)}, {f.model} failed on {f.dataset}: {f.message}"
-                failures.setdefault((f.model, f.dataset), first_seen)
         return ScoreTable(
             title,
             tuple(map(percent, self.comparisons)),
@@ -111,8 +105,16 @@ class NoiseComparison:
             means,
             kind=tables[0].kind,
             row_title=f"{self.kind.capitalize()} noise",
-            remarks=(f"Each score is the mean over {n}{of_all} data sets.", *failures.values()),
+            remarks=(f"Each score is the mean over {n}{of_all} data sets.", *self._failures()),
         )
+
+    def _failures(self) -> Iterator[str]:
+        """Each model's failure on a data set, at the lowest level at which it occurs."""
+        seen: set[tuple[str, str]] = set()
+        for level, result in self.comparisons.items():
+            new = [failure for failure in result.failures if (failure.model, failure.dataset) not in seen]
+            seen |= {(failure.model, failure.dataset) for failure in new}
+            yield from (f"At {percent(level)}, {sentence}" for sentence in describe_failures(new))
 
     def __repr__(self) -> str:
         return repr(self.table())
@@ -133,7 +135,8 @@ def compare_noise(
         datasets: As in `compare`.
         levels: The levels, as in `Noise`.
         noise: "label" or "feature". For regressors, label noise is Gaussian noise on the target.
-        settings: Any other arguments of `compare` but `alter`.
+        settings: Any other arguments of `compare` but `alter`. A splitter that shuffles needs a whole
+            number as its seed, or each level gets other folds.
     """
     one_of("label", "feature").check("noise", noise)
     models = named_models(models)

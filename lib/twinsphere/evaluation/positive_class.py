@@ -10,12 +10,7 @@ import numpy as np
 from numpy.typing import ArrayLike
 
 from twinsphere.arrays import Indices, Labels, Matrix, Vector
-from twinsphere.evaluation.metrics import coded, count_confusions, ratio, tallies
-
-
-def _sensitivities(counts: Indices) -> Matrix:
-    correct, true, _ = tallies(counts)
-    return ratio(correct, true)
+from twinsphere.evaluation.metrics import class_f1s, class_recalls, coded, count_confusions, ratio, tallies
 
 
 def _specificities(counts: Indices) -> Matrix:
@@ -24,15 +19,10 @@ def _specificities(counts: Indices) -> Matrix:
     return ratio(negatives - (predicted - correct), negatives)
 
 
-def _f1s(counts: Indices) -> Matrix:
-    correct, true, predicted = tallies(counts)
-    return ratio(2 * correct, true + predicted)
-
-
 CLASS_MEASURES: dict[str, Callable[[Indices], Matrix]] = {
-    "sensitivity": _sensitivities,
+    "sensitivity": class_recalls,
     "specificity": _specificities,
-    "minority_f1": _f1s,
+    "minority_f1": class_f1s,
 }
 """From confusion matrices (..., M, M) to the measure with each class as the positive one (..., M)."""
 
@@ -43,6 +33,12 @@ def minority(codes: Indices, n_classes: int) -> int:
     if np.count_nonzero(sizes) > 1:
         sizes[sizes == 0] = np.inf
     return n_classes - 1 - int(sizes[::-1].argmin())
+
+
+def minority_label(y: Labels) -> Any:
+    """The label of that class."""
+    classes, codes = np.unique(y, return_inverse=True)
+    return classes.tolist()[minority(codes, len(classes))]
 
 
 def positive_positions(classes: Labels, codes: Indices, positive: Any = None) -> list[int]:
@@ -62,9 +58,8 @@ def of_positive_class(
         chosen = [minority(true, len(classes))]
     else:
         chosen = positive_positions(classes, true, positive)
-    return CLASS_MEASURES[name](count_confusions(true, predicted, len(classes), weights))[..., chosen].mean(
-        -1
-    )
+    counts = count_confusions(true, predicted, len(classes), weights)
+    return CLASS_MEASURES[name](counts)[..., chosen].mean(axis=-1)
 
 
 def sensitivity(

@@ -11,12 +11,11 @@ from twinsphere.data import Dataset
 from twinsphere.evaluation.curves import SCORE_MEASURES, of_scores
 from twinsphere.evaluation.measures import TIMES, as_columns
 from twinsphere.evaluation.metrics import MEASURES, REGRESSION_MEASURES, count_confusions
-from twinsphere.evaluation.positive_class import CLASS_MEASURES, positive_positions
+from twinsphere.evaluation.positive_class import CLASS_MEASURES, minority_label, positive_positions
 from twinsphere.evaluation.search.scoring import Scoring, needs_of
 from twinsphere.evaluation.sources import Folds
 from twinsphere.evaluation.trial import FoldResult
 from twinsphere.evaluation.weighted_data import weights_of
-from twinsphere.evaluation.weighting import minority_class
 from twinsphere.models.base.estimator import Estimator
 
 BY_ROW = ("rows", "folds", "y_true", "y_pred", "scores", "probabilities", "sample_weight")
@@ -167,7 +166,7 @@ def collect(
         None if weights is None else weights[rows],
         classes,
         positive,
-        minority_class(data) if has_classes else None,
+        minority_label(data.y) if has_classes else None,
     )
 
 

@@ -9,6 +9,7 @@ import numpy as np
 
 from twinsphere.arrays import Mask, Matrix, Vector
 from twinsphere.evaluation.statistics.friedman import rank_rows
+from twinsphere.evaluation.text_table import text_table
 from twinsphere.templating import render
 
 
@@ -130,12 +131,8 @@ class ScoreTable:
             ["" if self.row_title == "Data set" else self.row_title, *(f"{name} " for name in self.models)]
         ]
         lines += [[name, *(text + " *"[best] for text, best in cells)] for name, cells in self.rows()]
-        first, *widths = (max(map(len, column)) for column in zip(*lines))
-        body = [
-            "  ".join([name.ljust(first), *map(str.rjust, cells, widths)]).rstrip() for name, *cells in lines
-        ]
         key = "; * marks the best of a row" if len(self.models) > 1 else ""
-        return "\n".join([self.caption + key, *body, *self.notes])
+        return "\n".join([self.caption + key, text_table(lines), *self.notes])
 
     def _repr_html_(self) -> str:
         return render("score_table.html", table=self)

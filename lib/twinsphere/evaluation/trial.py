@@ -11,9 +11,9 @@ import numpy as np
 
 from twinsphere.arrays import Indices, Labels, Matrix, Vector
 from twinsphere.evaluation.measures import as_columns, score_method, scores_of
+from twinsphere.evaluation.rows import take_block, takes_groups, weighted
 from twinsphere.evaluation.scaling import Standardizer
 from twinsphere.evaluation.search import GridSearch
-from twinsphere.evaluation.search.fold import take_block, takes_groups, weighted
 from twinsphere.evaluation.search.grid import reaches
 from twinsphere.evaluation.search.scoring import resolve_scoring
 from twinsphere.evaluation.sources import Folds

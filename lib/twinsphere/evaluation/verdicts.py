@@ -1,11 +1,18 @@
-"""Sentences about a table of scores: why it has no test, and why its ranks and its means disagree."""
+"""Sentences about a comparison: why it has no test, why ranks and means disagree, and what went wrong."""
 
+from collections import defaultdict
+from collections.abc import Iterable, Mapping
 from itertools import compress
 
 import numpy as np
 
 from twinsphere.evaluation.score_table import ScoreTable
 from twinsphere.evaluation.statistics.friedman import rank_rows
+
+DIFFERENT_UNITS = (
+    "This test compares the sizes of differences between data sets, and an error has the units of each "
+    "target. Prefer the test of R², which has no units."
+)
 
 
 def why_no_test(table: ScoreTable) -> str | None:
@@ -39,3 +46,25 @@ def ranks_against_means(table: ScoreTable) -> list[str]:
         f"{np.sum(places == 1)} of the {len(places)} data sets and worse on {np.sum(places == 2)}, and the "
         f"largest lead of {b} is on {largest}. The Friedman test uses the ranks."
     ]
+
+
+def once_with_names(events: Iterable[tuple[str, str]]) -> list[str]:
+    """From pairs of a model and what it did, one sentence for all the models that did the same."""
+    models = defaultdict(list)
+    for model, event in dict.fromkeys(events):
+        models[event].append(model)
+    return [f"{', '.join(names)} {event}" for event, names in models.items()]
+
+
+def describe_warnings(warned: Mapping[tuple[str, str], list[str]]) -> list[str]:
+    """From the warnings of each (data set, model), a sentence for each first one, which counts the others."""
+    first = {cell: f"warned on {cell[0]}: {messages[0]}" for cell, messages in warned.items() if messages}
+    others = defaultdict[str, set[str]](set)
+    for cell, event in first.items():
+        others[event] |= set(warned[cell]) - {warned[cell][0]}
+
+    def with_count(event: str) -> str:
+        n = len(others[event])
+        return f"{event} (and {n} other warning{'s' * (n > 1)})" if n else event
+
+    return once_with_names((model, with_count(event)) for (_, model), event in first.items())

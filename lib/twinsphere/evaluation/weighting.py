@@ -8,9 +8,10 @@ import numpy as np
 
 from twinsphere.data import Dataset
 from twinsphere.evaluation.measures import NEED_A_POSITIVE_CLASS
-from twinsphere.evaluation.positive_class import minority
+from twinsphere.evaluation.positive_class import minority_label
 from twinsphere.evaluation.search import GridSearch
 from twinsphere.evaluation.search.scoring import resolve_scoring
+from twinsphere.evaluation.searches import is_tuned
 from twinsphere.models.base.estimator import Estimator, clone
 from twinsphere.models.base.parameters import CLASS_WEIGHT, one_of
 
@@ -34,10 +35,8 @@ def open_class_weights(search: GridSearch) -> list[str]:
     params, found = search.model.get_params(), []
     for key, value in params.items():
         path, _, name = key.rpartition("__")
-        owner, in_grid = (
-            params.get(path, search.model),
-            isinstance(search.grid, Mapping) and key in search.grid,
-        )
+        owner = params.get(path, search.model)
+        in_grid = isinstance(search.grid, Mapping) and key in search.grid
         is_chosen = isinstance(owner, Estimator) and name in owner.chosen_params()
         if name == "class_weight" and value is None and not (is_chosen or in_grid):
             found.append(key)
@@ -51,7 +50,7 @@ def for_dataset(search: GridSearch, data: Dataset, class_weight: Any, positive: 
     if class_weight is not None:
         weights = dict.fromkeys(open_class_weights(search), class_weight)
         search = replace(search, model=clone(search.model).set_params(**weights))
-    if positive is not None and search.scoring in NEED_A_POSITIVE_CLASS and search.grid != {}:
+    if positive is not None and search.scoring in NEED_A_POSITIVE_CLASS and is_tuned(search):
         scoring = resolve_scoring(search.scoring, search.model)
         search = replace(search, scoring=replace(scoring, positive=positive))
     return search
@@ -62,12 +61,6 @@ def check_labels(name: str, labels: Iterable[Any], datasets: Iterable[Dataset]) 
     known = {label for data in datasets for label in np.unique(data.y).tolist()}
     if unknown := [label for label in labels if label not in known]:
         raise ValueError(f"{name} names {unknown[0]!r}, which is not a class of any data set")
-
-
-def minority_class(data: Dataset) -> Any:
-    """The label with the fewest rows."""
-    classes, codes = np.unique(data.y, return_inverse=True)
-    return classes.tolist()[minority(codes, len(classes))]
 
 
 def positive_classes(datasets: dict[str, Dataset], positive: Any) -> dict[str, Any]:
@@ -84,5 +77,5 @@ def positive_classes(datasets: dict[str, Dataset], positive: Any) -> dict[str, A
     for name, label in positive.items():
         if name not in pairs or label not in (*pairs[name], "minority"):
             raise ValueError(f"positive names {label!r} for {name!r}, but must choose among {pairs}")
-        found[name] = label if label in pairs[name] else minority_class(datasets[name])
+        found[name] = label if label in pairs[name] else minority_label(datasets[name].y)
     return found

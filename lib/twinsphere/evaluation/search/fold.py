@@ -3,7 +3,6 @@
 Chapter 17 has the search, and chapter 19 the sharing.
 """
 
-import inspect
 import warnings
 from dataclasses import dataclass, replace
 from functools import cached_property
@@ -14,6 +13,7 @@ import numpy as np
 
 from twinsphere.arrays import Indices, Labels, Mask, Vector
 from twinsphere.errors import DegenerateWarning, InfeasibleError
+from twinsphere.evaluation.rows import fit_arguments, learns_from, take_block, take_rows, weighted
 from twinsphere.evaluation.scaling import WILD_CELLS, Standardizer
 from twinsphere.evaluation.search.holdout import Holdout
 from twinsphere.evaluation.search.parts import Grid, batches, divided, settings
@@ -29,7 +29,6 @@ from twinsphere.primal.landmarks import AUTO_DENSE_ROWS
 from twinsphere.primal.leave_one_out import NEEDS_SQUARES
 from twinsphere.primal.memo import Memo
 from twinsphere.primal.space import MANY_FITS
-from twinsphere.sparse import dense
 
 
 @dataclass
@@ -39,42 +38,6 @@ class Scores:
     values: Any
     converged: Any
     error: str | None = None
-
-
-def take_rows(X: Any, rows: Indices) -> Any:
-    """Some rows of an array or of a data frame."""
-    return X.iloc[rows] if hasattr(X, "iloc") else X[rows]
-
-
-def take_block(X: Any, rows: Indices, columns: Indices | None) -> Any:
-    """The same. Of a precomputed kernel, only the `columns` of the training rows are taken."""
-    return take_rows(X, rows) if columns is None else dense(as_features(take_rows(X, rows)))[:, columns]
-
-
-def learns_from(model: Any, y: Labels, rows: Indices) -> Indices:
-    """Those of the rows that the model is fitted on. A detector that takes no labels gets the normal ones."""
-    return rows[y[rows] == 1] if task_of(model) == "novelty" else rows
-
-
-def counted(rows: Indices, weights: Vector | None) -> Indices:
-    """Those of the rows whose weight is not zero."""
-    return rows if weights is None else rows[weights[rows] > 0]
-
-
-def weighted(weights: Vector | None, rows: Indices) -> dict[str, Vector]:
-    """The argument `sample_weight` for these rows. It is left out if there is none, as `fit` may lack it."""
-    return {} if weights is None else {"sample_weight": weights[rows]}
-
-
-def takes_groups(model: Any) -> bool:
-    """Whether the model makes folds of its own, as `Calibrated` does, and can keep groups together."""
-    return "groups" in inspect.signature(model.fit).parameters
-
-
-def fit_arguments(model: Any, rows: Indices, weights: Vector | None, groups: Any) -> dict[str, Any]:
-    """The arguments `sample_weight` and `groups` for these rows, where they apply."""
-    passes_groups = groups is not None and takes_groups(model)
-    return weighted(weights, rows) | ({"groups": np.asarray(groups)[rows]} if passes_groups else {})
 
 
 def scaler_for(X: Any, rows: Indices, weights: Vector | None) -> Standardizer:

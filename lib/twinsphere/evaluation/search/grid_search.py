@@ -9,20 +9,14 @@ from typing import Any, Self
 
 import numpy as np
 
-from twinsphere.arrays import Indices, Labels, Matrix, Vector
+from twinsphere.arrays import Labels, Matrix
 from twinsphere.errors import InfeasibleError
-from twinsphere.evaluation.folds import as_groups, resolve_folds
-from twinsphere.evaluation.search.fold import (
-    Fold,
-    at_point,
-    counted,
-    fit_arguments,
-    learns_from,
-    scaler_for,
-    take_rows,
-)
+from twinsphere.evaluation.folds import as_groups
+from twinsphere.evaluation.rows import as_table, counted, fit_arguments, learns_from, take_rows
+from twinsphere.evaluation.search.fold import Fold, at_point, scaler_for
 from twinsphere.evaluation.search.grid import checked_grid, reaches, score_grid
 from twinsphere.evaluation.search.scoring import Scoring, resolve_scoring
+from twinsphere.evaluation.search.splits import checked_targets, search_splits
 from twinsphere.models.base import inputs
 from twinsphere.models.base.estimator import Estimator, is_estimator, is_precomputed, task_of
 from twinsphere.models.base.parameters import (
@@ -35,8 +29,6 @@ from twinsphere.models.base.parameters import (
     parameter,
     whole,
 )
-from twinsphere.models.base.training import check_novelty_labels
-from twinsphere.primal.precomputed import check_square
 
 ESTIMATOR = Allowed(is_estimator, "an estimator, such as SVC()")
 
@@ -117,14 +109,13 @@ class GridSearch(Estimator):
 
     def _search(self, X: Any, y: Any, groups: Any, sample_weight: Any) -> Self:
         scoring = resolve_scoring(self.scoring, self.model)
-        # A data frame is kept as it is, so that its column names stay.
-        table = X if hasattr(X, "iloc") else inputs.as_features(X, allow_missing=True)
-        if precomputed := is_precomputed(self.model):
-            check_square(table)
-        y = self._targets(y, table.shape[0])
+        table, precomputed = as_table(X, self.model), is_precomputed(self.model)
+        y = checked_targets(self.model, y, table.shape[0])
         weights = None if sample_weight is None else inputs.as_weights(sample_weight, len(y))
         groups = None if groups is None else as_groups(groups, len(y))
-        rows = learns_from(self.model, y, counted(np.arange(len(y)), weights))
+        rows = counted(np.arange(len(y)), weights)
+        scoring = scoring.for_labels(y[rows])
+        rows = learns_from(self.model, y, rows)
         self.standardizer_ = scaler_for(table, rows, weights) if self.scales else None
         if precomputed and len(rows) < len(y):
             self.kernel_columns_ = rows
@@ -136,7 +127,7 @@ class GridSearch(Estimator):
         else:
             folds = [
                 Fold(table, y, train, test, self.scales, scoring, weights, precomputed, groups)
-                for train, test in self._splits(y, groups, weights)
+                for train, test in search_splits(self, scoring.measure, y, groups, weights)
             ]
             self.fold_scores_ = score_grid(
                 self.model, self.grid_, folds, self.prune, self.n_jobs, self.progress
@@ -149,35 +140,6 @@ class GridSearch(Estimator):
             self.classes_ = getattr(self.best_estimator_, "classes_", np.unique(y))
         inputs.remember_columns(self, X, table)
         return self
-
-    def _targets(self, y: Any, n_rows: int) -> Labels:
-        if self.task == "regression":
-            return inputs.as_targets(y, n_rows)
-        classes, codes = inputs.encode_labels(y, n_rows)
-        if task_of(self.model) == "novelty" or getattr(self.model, "detects_novelty", False):
-            check_novelty_labels(type(self.model).__name__, classes)
-        return classes[codes]
-
-    def _splits(self, y: Labels, groups: Any, weights: Vector | None) -> list[tuple[Indices, Indices]]:
-        if self.task != "regression" and len(np.unique(y)) < 2:
-            raise ValueError(
-                f"y has only one class, {y[:1].tolist()[0]!r}, so no setting scores better than another"
-            )
-        if len(y) == 1:
-            raise ValueError("X has only one sample, so there is none to test on")
-        if isinstance(self.cv, str) and self.cv == "loo":
-            if groups is not None:
-                raise ValueError("cv='loo' would split the groups: give cv a number of folds")
-            return [(rows := counted(np.arange(len(y)), weights), rows)]
-        splits = resolve_folds(self.cv, y, self.random_state, groups, self.task != "regression")
-        splits = [(counted(train, weights), counted(test, weights)) for train, test in splits]
-        if not (splits := [(train, test) for train, test in splits if len(train) and len(test)]):
-            raise ValueError("no fold has rows of non-zero weight both to train on and to test on")
-        if resolve_scoring(self.scoring, self.model).measure == "r2" and all(len(t) < 2 for _, t in splits):
-            raise ValueError(
-                'R² needs two test rows in a fold: take fewer folds, or score by "rmse" or "mae"'
-            )
-        return [(learns_from(self.model, y, train), test) for train, test in splits]
 
     def _refit_the_best(self, scoring: Scoring, X: Any, y: Labels, extra: dict[str, Any]) -> None:
         """A point can be feasible on every fold and not on all the rows. Then the next best is taken."""
@@ -218,7 +180,7 @@ class GridSearch(Estimator):
         rows, scoring = self._checked(X), resolve_scoring(self.scoring, self.model)
         weights = None if sample_weight is None else inputs.as_weights(sample_weight, rows.shape[0])
         return scoring.sign * scoring.of_model(
-            self.best_estimator_, rows, self._targets(y, rows.shape[0]), weights
+            self.best_estimator_, rows, checked_targets(self.model, y, rows.shape[0]), weights
         )
 
     @property

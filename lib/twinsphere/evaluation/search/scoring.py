@@ -1,7 +1,7 @@
 """What a search maximises: a measure by name, a user's function, or one of scikit-learn's scorers."""
 
 import inspect
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import Any
 
 import numpy as np
@@ -18,6 +18,7 @@ from twinsphere.evaluation.measures import (
     title_of,
 )
 from twinsphere.evaluation.metrics import REGRESSION_MEASURES, mae, rmse
+from twinsphere.evaluation.positive_class import minority_label
 from twinsphere.models.base.estimator import task_of
 from twinsphere.models.base.parameters import CALLABLE, one_of
 
@@ -43,6 +44,10 @@ class Scoring:
     def sign(self) -> float:
         """+1 if higher is better, and −1 if lower is."""
         return -1.0 if self.measure in LOWER_IS_BETTER else 1.0
+
+    def for_labels(self, y: Labels) -> "Scoring":
+        """With the minority class fixed by all the rows. In one test fold another class may be smaller."""
+        return replace(self, positive=minority_label(y)) if self.measure == "minority_f1" else self
 
     def of_model(self, model: Any, X: Any, y: Labels, weights: Vector | None = None) -> float:
         """The score of a fitted model on these rows."""

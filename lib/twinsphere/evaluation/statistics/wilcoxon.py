@@ -13,6 +13,7 @@ from twinsphere.arrays import Vector
 from twinsphere.evaluation.statistics.friedman import rank_rows
 from twinsphere.evaluation.statistics.posthoc import holm_correction
 from twinsphere.evaluation.statistics.rank_tests import checked_table
+from twinsphere.evaluation.text_table import text_table
 from twinsphere.templating import render
 
 # Up to so many data sets the p-value is exact, as in SciPy. Beyond, it is the normal approximation.
@@ -50,11 +51,13 @@ class WilcoxonResult:
         pairs: Each pair that was tested.
         n: The number of data sets.
         alpha: The significance level.
+        remarks: Footnotes.
     """
 
     pairs: tuple[Pair, ...]
     n: int
     alpha: float
+    remarks: tuple[str, ...] = ()
 
     def __getitem__(self, names: tuple[str, str]) -> Pair:
         for pair in self.pairs:
@@ -78,11 +81,14 @@ class WilcoxonResult:
 
     @property
     def notes(self) -> list[str]:
-        """A warning, if the data sets are too few for any pair to differ significantly."""
+        """The remarks, and a warning if the data sets are too few for any pair to differ significantly."""
         if len(self.pairs) * 2.0 ** (1 - self.n) <= self.alpha:
-            return []
+            return [*self.remarks]
         needed = math.ceil(1 + math.log2(len(self.pairs) / self.alpha))
-        return [f"No result could be significant here: that needs at least {needed} data sets."]
+        return [
+            *self.remarks,
+            f"No result could be significant here: that needs at least {needed} data sets.",
+        ]
 
     def cells(self) -> list[list[str]]:
         """For display: a row of headings, and a row for each pair."""
@@ -96,9 +102,7 @@ class WilcoxonResult:
 
     def summary(self) -> str:
         """The tests as a table of text."""
-        first, *widths = (max(map(len, column)) for column in zip(*self.cells()))
-        lines = ["  ".join([name.ljust(first), *map(str.rjust, row, widths)]) for name, *row in self.cells()]
-        return "\n".join([self.caption, *lines, *self.notes])
+        return "\n".join([self.caption, text_table(self.cells()), *self.notes])
 
     def __repr__(self) -> str:
         return self.summary()
