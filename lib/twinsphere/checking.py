@@ -11,8 +11,9 @@ import numpy as np
 
 from twinsphere.arrays import Labels, Matrix
 from twinsphere.errors import ConvergenceWarning, require
+from twinsphere.evaluation.rows import learns_from
 from twinsphere.evaluation.search import GridSearch
-from twinsphere.evaluation.search.fold import at_point, learns_from
+from twinsphere.evaluation.search.fold import at_point
 from twinsphere.evaluation.search.scoring import resolve_scoring
 from twinsphere.models.base.estimator import clone, defaults_of
 from twinsphere.models.base.model import KernelModel

@@ -4,7 +4,9 @@ import numpy as np
 import pytest
 from scipy import stats
 
+import twinsphere as ts
 from twinsphere.studies.claims import Claim, Interval, leads, paired, table_of
+from twinsphere.studies.claims.rule import by_source, one_example
 
 
 def claim(interval, bound=0):
@@ -70,6 +72,20 @@ def test_leads_are_paired_by_name_and_not_by_the_order_of_the_rows():
         for (dataset, model), pair in scores.items()
     ]
     np.testing.assert_allclose(leads(rows, "accuracy", ["a", "b"], "new", ["old"]), [[[10, -10]], [[0, 30]]])
+
+
+def test_one_example_is_worth_what_it_changes():
+    true = np.repeat([0, 1], [90, 10])
+    wrong = np.where(np.arange(100) == 99, 0, true)
+    assert one_example(true) == pytest.approx(100 - 100 * ts.accuracy(true, wrong))
+    assert one_example(true, "recall") == pytest.approx(100 - 100 * ts.recall(true, wrong))
+    assert one_example(true, "g_mean") == pytest.approx(100 - 100 * ts.g_mean(true, wrong), rel=0.05)
+
+
+def test_copies_of_a_data_set_add_no_certainty():
+    differences, sources = np.array([1.0, 4.0, -2.0]), ["a", "b", "c"]
+    assert paired(by_source(np.tile(differences, 5), sources * 5)) == pytest.approx(paired(differences))
+    assert by_source(np.array([1.0, 2.0, 6.0]), ["a", "a", "b"]).mean() == pytest.approx(3)
 
 
 def test_a_table_shows_the_digits_that_decide():

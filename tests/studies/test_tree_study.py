@@ -37,6 +37,16 @@ def test_large_sets_are_used_whole_and_split_anew_in_each_repeat():
     assert len(np.intersect1d(test, other)) < len(test) / 2
 
 
+@pytest.mark.filterwarnings("error")
+def test_the_enclosing_spheres_by_smo_are_near_the_exact_ones_and_do_not_warn():
+    data = ts.load_dataset("glass")
+    X = ts.Standardizer().fit_transform(data.X)
+    models = study.chosen_models("glass", X)
+    exact, by_smo = (models[name].fit(X, data.y) for name in ("HSMC", "HSMC by SMO"))
+    assert 1e-5 < by_smo.duality_gap_ < 0.01
+    np.testing.assert_allclose(by_smo.decision_function(X), exact.decision_function(X), atol=2e-3)
+
+
 def test_every_model_has_equal_effort():
     searches = study.SEARCHES | study.SPHERE_SEARCHES
     assert {prod(map(len, search.grid(np.eye(3), None).values())) for search in searches.values()} == {12}

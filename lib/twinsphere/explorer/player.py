@@ -17,10 +17,10 @@ from twinsphere.models.base.estimator import clone, once_for_each_class
 from twinsphere.models.base.model import KernelModel
 from twinsphere.primal import Solver
 from twinsphere.solvers.exact import solve_qp
-from twinsphere.solvers.flies import Swarm
 from twinsphere.solvers.problem import DEFAULT_TOL, QP, Solution, certify
 from twinsphere.solvers.smo import smo
 from twinsphere.solvers.start import feasible_start
+from twinsphere.solvers.swarm import search_qp
 
 MOST_STEPS, FLIES_SHOWN = 1000, 6
 OPTIMUM_RESOLUTION, FLY_RESOLUTION = 91, 31
@@ -63,13 +63,8 @@ def smo_trajectory(qp: QP) -> Trajectory:
 def swarm_trajectory(qp: QP, generations: int, seed: int | None) -> Trajectory:
     """The best fly so far in each generation of the search that `swarm_qp` makes."""
     seen: list[tuple[Matrix, Vector]] = []
-    _, records = Swarm(min(generations, MOST_STEPS)).search(
-        qp.objective,
-        qp.project,
-        len(qp.linear),
-        seed,
-        admit=lambda flies: np.abs(flies).max(axis=1) > 0,
-        callback=lambda flies, values: seen.append((flies, values)),
+    _, records = search_qp(
+        qp, min(generations, MOST_STEPS), seed, lambda flies, values: seen.append((flies, values))
     )
     points, best = [], qp.project(np.ones(len(qp.linear)))
     for (flies, values), record, previous in zip(seen, records, [np.inf, *records]):

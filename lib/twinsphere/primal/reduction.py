@@ -139,7 +139,7 @@ class Reduction:
         return z, own
 
     def hessian(self) -> Hessian:
-        """H. A free bias that the squared rows determine adds one more feature, and leaves no fixed sum."""
+        """H. A free bias that the squared rows determine adds a feature, and no equality constraint."""
         hessian = self.elimination.hessian(float(self.ridges[0]), self.far)
         if not (self.squared and self.totals):
             return hessian

@@ -36,7 +36,9 @@ class Solver(NamedTuple):
         return sor(qp, tol=self.tol) if self.name == "sor" and not qp.totals else solve_qp(qp, tol=self.tol)
 
     def has_converged(self, solution: Solution) -> bool:
-        """The swarm makes no claim to converge. Its gap is only reported."""
+        """The swarm makes no claim to converge, and SMO's `tol` is no gap. Their gaps are only reported."""
+        if self.name == "smo":
+            return solution.converged
         return self.name == "assrfoa" or is_solved(solution, self.tol)
 
 

@@ -97,18 +97,25 @@ def swarm_qp(qp: QP, generations: int = 150, random_state: Any = 0) -> Solution:
     constraints, and the all-zero candidate is never kept, because it defines no plane. See eq. 9.9 for why it
     misses the optimum, and eq. 10.10 for why its planes still classify well.
     """
+    qp = replace(qp, hessian=qp.hessian.restrict(np.arange(len(qp.linear))))
+    x, _ = search_qp(qp, generations, random_state)
+    return certify(qp, x, qp.gradient(x), DEFAULT_TOL, float(qp.hessian.diagonal().max()), generations)
+
+
+def search_qp(
+    qp: QP, generations: int, random_state: Any, callback: Callback | None = None
+) -> tuple[Vector, Vector]:
+    """The point that `swarm_qp` finds, and the best value so far at each generation."""
     size = len(qp.linear)
-    hessian = qp.hessian.restrict(np.arange(size))
-    qp = replace(qp, hessian=hessian)
-    best, _ = Swarm(generations, signs="fly").search(
+    best, records = Swarm(generations, signs="fly").search(
         qp.objective,
         qp.project,
         size,
         random_state,
         admit=lambda candidates: np.abs(candidates).max(axis=1) > 0,
+        callback=callback,
     )
-    x = qp.project(np.ones(size)) if best is None else best
-    return certify(qp, x, qp.gradient(x), DEFAULT_TOL, float(hessian.diagonal().max()), generations)
+    return qp.project(np.ones(size)) if best is None else best, records
 
 
 def _minimise(

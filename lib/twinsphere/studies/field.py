@@ -10,11 +10,12 @@ import numpy as np
 import twinsphere as ts
 from twinsphere.arrays import Labels, Matrix
 from twinsphere.evaluation.search.parts import Grid
+from twinsphere.evaluation.text_table import text_table
 from twinsphere.kernels import scale_sigma
 from twinsphere.models.base.model import WIDTH_FACTORS
 from twinsphere.studies import Part, Row, Runner, score_rows, score_table, select
 
-# One set from each source, so that no two share their rows. The default grids were chosen on these sets,
+# No two sets are the same task on the same rows. The default grids were chosen on these sets,
 SEEN_SETS = (
     *("balance-scale", "banana", "blood", "breast", "dermatology", "ecoli4", "glass", "haberman", "heart"),
     *("iris", "liver", "lymph", "monks-1", "monks-2", "monks-3", "optdigits", "pima", "ripley", "satimage"),
@@ -27,7 +28,7 @@ UNSEEN_SETS = (
 )
 SETS = tuple(sorted(SEEN_SETS + UNSEEN_SETS))
 QUICK_SETS = ("appendicitis", "hepatitis")
-MOST_ROWS, MORE_ROWS, QUICK_ROWS = 400, 2000, 60
+MOST_ROWS, MORE_ROWS, QUICK_ROWS = 400, 1000, 60
 PROTOCOL: dict[str, Any] = {"cv": 4, "inner_cv": 3, "prune": True}
 LABEL_NOISE = 0.2
 LEAST_SQUARES_TWINS = ("LSTSVM", "RELSTSVM")
@@ -121,11 +122,12 @@ def show_ranking(rows: list[Row]) -> str:
         "AUC (%)": 100 * areas[~np.isnan(areas).all(axis=1)].mean(axis=0),
         "Tuning (s)": np.nanmedian(score_table(rows, "search_seconds").mean, axis=0),
     }
-    lines = [f"{table.title}, on {table.complete.sum()} data sets. The time is a median, for one fold."]
-    lines.append(" " * 12 + "".join(f"{title:>14}" for title in columns))
-    for i in np.argsort(table.mean_ranks, kind="stable"):
-        lines.append(f"{table.models[i]:12}" + "".join(f"{values[i]:14.2f}" for values in columns.values()))
-    return "\n".join(lines)
+    lines = [
+        [table.models[i], *(f"{values[i]:.2f}" for values in columns.values())]
+        for i in np.argsort(table.mean_ranks, kind="stable")
+    ]
+    title = f"{table.title}, on {table.complete.sum()} data sets. The time is a median, for one fold."
+    return f"{title}\n{text_table([['', *columns], *lines])}"
 
 
 THREE = (*LEAST_SQUARES_TWINS, "SVC")

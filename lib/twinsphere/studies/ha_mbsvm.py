@@ -78,8 +78,9 @@ UNSCALED_SEARCHES = {name: SEARCHES[name] for name in BASELINES} | {
 }
 PAPERS_PROTOCOL: dict[str, Any] = {"cv": 5, "repeats": 5, "estimate": "optimistic"}
 NESTED: dict[str, Any] = {"cv": 5, "inner_cv": 3, "prune": True, "repeats": 2}
-# For the runs around a best point: other folds than those that chose it.
-NEW_FOLDS: dict[str, Any] = PAPERS_PROTOCOL | {"random_state": 100}
+# For the runs around a best point: other folds than those that chose it. The paper has five runs. These
+# cost little, and each claim about them needs many comparisons, so they get ten.
+NEW_FOLDS: dict[str, Any] = PAPERS_PROTOCOL | {"random_state": 100, "repeats": 10}
 QUICK: dict[str, Any] = {"cv": 2, "inner_cv": 2, "repeats": 1}
 SOR_TOL = 0.01
 # Each variant of the ablation, and what it is compared with. The two have equally many tries.
@@ -161,18 +162,20 @@ def sensitivity(runner: Runner) -> list[Row]:
 
 
 def variants(best: list[Row], dataset: str) -> dict[str, GridSearch]:
-    """The paper's five steps from MBSVM to HA-MBSVM, and controls of ours that have as many tries."""
+    """The paper's five steps from MBSVM to HA-MBSVM, and controls of ours that have as many tries.
+
+    Where the paper uses SOR we use the exact solver, which reaches the same optimum sooner.
+    """
     birth = partial(best_model, best, dataset, "MBSVM")
     point = {"sigma": birth().sigma, "C": birth().C}
     whole = best_model(best, dataset, FLIES, margin=1.0)
     return {
-        "MBSVM": GridSearch(birth_svm(solver="sor", tol=SOR_TOL), RIVALS_GRID),
+        "MBSVM": SEARCHES["MBSVM"],
         "I": GridSearch(
-            ha_mbsvm(rule="farthest", solver="sor", tol=SOR_TOL, **point),
+            ha_mbsvm(rule="farthest", **point),
             SPHERES_GRID | {"threshold": THRESHOLDS[:-1]},
         ),
         "II": GridSearch(birth(solver="assrfoa"), {"generations": GENERATIONS}),
-        # SOR is ten times slower on these planes than on MBSVM's, and seeks the same optimum.
         "III": GridSearch(ha_mbsvm(threshold=1.0), RIVALS_GRID),
         "IV": GridSearch(whole, {}),
         "V": GridSearch(whole, {"margin": powers(range(1, 7))}),

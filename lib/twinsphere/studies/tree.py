@@ -13,6 +13,7 @@ from twinsphere.evaluation.folds import resolve_folds
 from twinsphere.evaluation.scaling import Standardizer
 from twinsphere.evaluation.sources import Folds
 from twinsphere.kernels import scale_sigma
+from twinsphere.primal import Solver
 from twinsphere.studies.results import Row
 from twinsphere.studies.running import Part, Runner, show_means, show_scores
 
@@ -79,6 +80,14 @@ def spheres(runner: Runner) -> list[Row]:
     return tuned_scores(runner, SPHERE_SEARCHES, _datasets(runner, SPHERE_DATASETS))
 
 
+class HSMCSVMBySMO(HSMCSVM):
+    """The enclosing spheres, with the solver and the tolerance that the least-squares spheres' paper uses."""
+
+    @property
+    def qp_solver(self) -> Solver:
+        return LSHSMCSVM(solver="smo").qp_solver
+
+
 def chosen_models(dataset: str, X: Matrix) -> dict[str, Any]:
     """The models whose costs are measured on these scaled rows. The spheres keep their default ν and C."""
     factor, C = CHOSEN[dataset]
@@ -86,6 +95,7 @@ def chosen_models(dataset: str, X: Matrix) -> dict[str, Any]:
     return {name: scheme(SVC(C=C, **shared)) for name, scheme in SCHEMES.items()} | {
         "HSMC": HSMCSVM(rule="difference", **shared),
         "LSHS": LSHSMCSVM(rule="difference", **shared),
+        "HSMC by SMO": HSMCSVMBySMO(rule="difference", **shared),
         "LSHS by SMO": LSHSMCSVM(rule="difference", solver="smo", **shared),
     }
 

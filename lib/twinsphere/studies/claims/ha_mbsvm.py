@@ -6,9 +6,9 @@ from functools import cache
 import numpy as np
 
 from twinsphere import load_dataset
-from twinsphere.arrays import Matrix
+from twinsphere.arrays import Labels, Matrix
 from twinsphere.studies import stored_rows
-from twinsphere.studies.claims.rule import SIMILAR, Claim, Interval, leads, paired, values_of
+from twinsphere.studies.claims.rule import SIMILAR, Claim, Interval, leads, one_example, paired, values_of
 from twinsphere.studies.ha_mbsvm import (
     BASELINES,
     CONTROLS,
@@ -26,14 +26,14 @@ SCALINGS = {"standardised": ("scores", FLIES), "unscaled": ("unscaled", EXACT)}
 
 
 @cache
-def one_example(dataset: str) -> float:
-    """The points of accuracy that one example is worth."""
-    return 100 / len(load_dataset(dataset).y)
+def labels_of(dataset: str) -> Labels:
+    """The labels that one repeat tests: all of them."""
+    return load_dataset(dataset).y
 
 
-def by_dataset(differences: Matrix, datasets: Sequence[str]) -> Interval:
-    """`paired`, for differences whose last three axes are the data set, one other, and the repeat."""
-    return paired(differences, [[one_example(name)] for name in datasets])
+def resolutions(datasets: Sequence[str], measures: Sequence[str] = ("accuracy",)) -> Matrix:
+    """The worth of one example, by data set and measure."""
+    return np.array([[one_example(labels_of(name), measure) for measure in measures] for name in datasets])
 
 
 def main_scores(datasets: Sequence[str], baselines: Sequence[str], measures: Sequence[str]) -> Matrix:
@@ -50,12 +50,17 @@ def main_scores(datasets: Sequence[str], baselines: Sequence[str], measures: Seq
 def smallest_lead(datasets: Sequence[str], baselines: Sequence[str], measures: Sequence[str]) -> Interval:
     """HA-MBSVM's smallest lead in the main table, under the scaling that suits it best."""
     scores = main_scores(datasets, baselines, measures)
-    return by_dataset(scores[..., :1, :] - scores[..., 1:, :], datasets).least((1, 2, 3)).most()
+    found = paired(scores[..., :1, :] - scores[..., 1:, :], resolutions(datasets, measures).T[..., None])
+    return found.least((1, 2, 3)).most()
 
 
 def main_table() -> dict[str, Claim]:
     """What the paper says of HA-MBSVM and its three baselines."""
     section, tae = "Four claims about the main table", main_scores(["tae"], BASELINES, FOUR_MEASURES)[:, :, 0]
+    ours, baselines = tae[:, :, :1], tae[:, :, 1:]
+    gains = paired(
+        100 * (ours / baselines - 1), 100 * one_example(labels_of("tae")) / baselines.mean(axis=-1)
+    )
     return {
         "nearly best": Claim(
             "On iris, wine, zoo, tae and lymph, HA-MBSVM is the best or nearly the best of four models. The "
@@ -75,7 +80,7 @@ def main_table() -> dict[str, Claim]:
         "tae": Claim(
             "On tae it is 17.5 to 19.6% above the worst of the other three, by those four measures",
             "Its smallest relative gain, in percent",
-            paired(100 * (tae[:, :, :1] / tae[:, :, 1:] - 1), one_example("tae")).most(2).least(1).most(),
+            gains.most(2).least(1).most(),
             17.5,
             section,
         ),
@@ -101,7 +106,7 @@ def lead_of_values(
         ]
         for scaling in SCALINGS
     ]
-    return by_dataset(np.array(differences), datasets).least(3).most(1).least(1).most()
+    return paired(differences, resolutions(datasets)).least(3).most(1).least(1).most()
 
 
 def hyperparameters() -> dict[str, Claim]:
@@ -140,21 +145,25 @@ def variants_leads(variant: str, datasets: Sequence[str], measures: Sequence[str
 
 def lead_but_for(variant: str, **exceptions: Sequence[str]) -> Interval:
     """A variant's smallest lead, but for the measures that the paper excepts on some data sets."""
-    counts = [[measure not in exceptions.get(name, ()) for measure in FOUR_MEASURES] for name in DATASETS]
-    found = by_dataset(variants_leads(variant, DATASETS, FOUR_MEASURES), DATASETS)
-    return found.apply(lambda values: values[np.array(counts)].min())
+    counts = np.array(
+        [[measure not in exceptions.get(name, ()) for measure in FOUR_MEASURES] for name in DATASETS]
+    )
+    differences = variants_leads(variant, DATASETS, FOUR_MEASURES)
+    return paired(differences[counts], resolutions(DATASETS, FOUR_MEASURES)[counts]).least()
 
 
 def ablation() -> dict[str, Claim]:
     """What the paper says of adding each of its parts to MBSVM."""
     section, named = "The ablation study", ["iris", "tae", "zoo", "dermatology"]
-    flies = by_dataset(variants_leads("II", BUT_DERMATOLOGY, FOUR_MEASURES), BUT_DERMATOLOGY)
+    flies = paired(
+        variants_leads("II", BUT_DERMATOLOGY, FOUR_MEASURES), resolutions(BUT_DERMATOLOGY, FOUR_MEASURES)
+    )
     signs = np.reshape([1, 1, -1, -1], (4, 1, 1))
     return {
         "I": Claim(
             "MBSVM becomes worse on every data set if only the blocks are added to it",
             "The smallest loss of accuracy, in points",
-            by_dataset(-variants_leads("I", DATASETS, ["accuracy"]), DATASETS).least(),
+            paired(-variants_leads("I", DATASETS, ["accuracy"]), resolutions(DATASETS)).least(),
             0,
             section,
         ),
@@ -170,7 +179,7 @@ def ablation() -> dict[str, Claim]:
             "With only the nearest-plane rule added, MBSVM improves on iris and tae, and becomes worse on "
             "zoo and dermatology",
             "The smallest change of accuracy in the stated direction, in points",
-            by_dataset(signs * variants_leads("III", named, ["accuracy"]), named).least(),
+            paired(signs * variants_leads("III", named, ["accuracy"]), resolutions(named)).least(),
             0,
             section,
         ),

@@ -6,7 +6,16 @@ import numpy as np
 
 from twinsphere.arrays import Matrix, Vector
 from twinsphere.studies import stored_rows
-from twinsphere.studies.claims.rule import A_LITTLE_BEHIND, SIMILAR, Claim, Interval, leads, paired, values_of
+from twinsphere.studies.claims.rule import (
+    A_LITTLE_BEHIND,
+    SIMILAR,
+    Claim,
+    Interval,
+    leads,
+    one_example,
+    paired,
+    values_of,
+)
 from twinsphere.studies.magnetic_pole import SETS, few_anomalies, halves, one_against_rest
 
 SEVEN_SETS = SETS[:7]
@@ -19,14 +28,15 @@ def leads_in(table: str, datasets: Sequence[str]) -> Matrix:
     return leads(stored_rows("magnetic-pole", table), "g_mean", datasets, "MPMMFC", BASELINES[table])
 
 
-def one_example(table: str, datasets: Sequence[str]) -> Vector:
-    """For each data set, the share of its test examples that one of them is, in points."""
-    return np.array([100 / len(SPLITS[table](one_against_rest(name), 0)[0][1]) for name in datasets])
+def resolutions(table: str, datasets: Sequence[str]) -> Vector:
+    """For each data set, the points of g-mean that one test example is worth."""
+    tasks = map(one_against_rest, datasets)
+    return np.array([one_example(data.y[SPLITS[table](data, 0)[0][1]], "g_mean") for data in tasks])
 
 
 def lead_in_its_better_table(datasets: Sequence[str]) -> Interval:
     """The paper names these sets for its two tables together. So on each, the better table counts."""
-    resolution = np.array([one_example(table, datasets) for table in BASELINES])[..., None]
+    resolution = np.array([resolutions(table, datasets) for table in BASELINES])[..., None]
     return paired([leads_in(table, datasets) for table in BASELINES], resolution).least(2).most(0).least()
 
 
@@ -61,7 +71,7 @@ def claims() -> dict[str, Claim]:
         "behind": Claim(
             "It is only a little behind the ν-SVM on blood and the wheat seeds",
             "The smaller of its two leads in g-mean, in points",
-            paired(leads_in("two-class", behind)[:, 1], one_example("two-class", behind)).least(),
+            paired(leads_in("two-class", behind)[:, 1], resolutions("two-class", behind)).least(),
             A_LITTLE_BEHIND,
             "Two classes",
         ),
@@ -69,7 +79,7 @@ def claims() -> dict[str, Claim]:
             "In one-class tasks it is better than or similar to SSLM and the one-class SVM",
             "The smaller of its two mean leads in g-mean, in points",
             paired(
-                leads_in("one-class", SETS).mean(axis=0), one_example("one-class", SETS).max() / len(SETS)
+                leads_in("one-class", SETS).mean(axis=0), resolutions("one-class", SETS).max() / len(SETS)
             ).least(),
             SIMILAR,
             "Novelty detection with a few anomalies",

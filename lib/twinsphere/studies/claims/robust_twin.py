@@ -1,14 +1,18 @@
 """The claims of the robust twin's paper.
 
-We chose six of the 17 data sets, so the pairs are the data sets, unless a claim names one.
+We chose six of the 17 data sets, so the pairs are the data sets, unless a claim names one. Several
+sets are made from the same rows, and these count as one pair.
 """
+
+import re
 
 import numpy as np
 
 from twinsphere import load_dataset
+from twinsphere.arrays import Matrix
 from twinsphere.evaluation.statistics.friedman import rank_rows
 from twinsphere.studies import stored_rows
-from twinsphere.studies.claims.rule import Claim, leads, paired, values_of
+from twinsphere.studies.claims.rule import Claim, Interval, by_source, leads, one_example, paired, values_of
 from twinsphere.studies.robust_twin import KERNELS, LEVELS, NOISES, PAPERS_MODELS, SETS, halves
 
 *BASELINES, ROBUST = PAPERS_MODELS
@@ -18,9 +22,15 @@ CRITICAL_DIFFERENCE = 1.48
 WITHOUT_NOISE = "Which model is best without noise?"
 
 
-def one_example(dataset: str) -> float:
+def resolution(dataset: str) -> float:
     """The points of accuracy that one test example is worth."""
-    return 100 / len(halves(load_dataset(dataset), 0)[0][1])
+    data = load_dataset(dataset)
+    return one_example(data.y[halves(data, 0)[0][1]])
+
+
+def over_sources(differences: Matrix) -> Interval:
+    """`paired`, for differences whose last axis has the 17 data sets. All the ecoli sets are one source."""
+    return paired(by_source(differences, [re.split("[^a-z]", name)[0] for name in SETS]))
 
 
 def main_table() -> dict[str, Claim]:
@@ -34,7 +44,7 @@ def main_table() -> dict[str, Claim]:
             f"With the {name} kernel, RFLSTPMSVM is the most accurate of five twin SVMs on "
             f"{CLAIMED_WINS[kernel]} of 17 data sets",
             "The data sets on which it is best or tied, in one split",
-            paired(len(SETS) * share_of_wins),
+            over_sources(len(SETS) * share_of_wins),
             CLAIMED_WINS[kernel],
             WITHOUT_NOISE,
         )
@@ -42,7 +52,7 @@ def main_table() -> dict[str, Claim]:
         found[baseline] = Claim(
             f"With the Gaussian kernel, its mean accuracy is {claimed} points above {baseline}'s",
             "Its mean lead, in points",
-            paired(lead["rbf"][:, column].mean(axis=1)),
+            over_sources(lead["rbf"][:, column].mean(axis=1)),
             claimed,
             WITHOUT_NOISE,
         )
@@ -51,7 +61,7 @@ def main_table() -> dict[str, Claim]:
         "With the Gaussian kernel it is significantly better than TWSVM, LSTSVM and LSTPMSVM, "
         "by Nemenyi's test",
         "Its smallest lead in mean rank",
-        paired(ranks[:3] - ranks[-1]).least(),
+        over_sources(ranks[:3] - ranks[-1]).least(),
         CRITICAL_DIFFERENCE,
         "Are the differences significant?",
     )
@@ -78,21 +88,21 @@ def claims() -> dict[str, Claim]:
         "noise": Claim(
             "With 5 to 20% of noise, RFLSTPMSVM is more accurate than the other four",
             "Its smallest mean lead in points, with the kernel and the noise (label or feature) that suit it",
-            paired(under_noise.mean(axis=(1, 4)).swapaxes(1, 2)).least(1).most(),
+            over_sources(under_noise.mean(axis=(1, 4)).swapaxes(1, 2)).least(1).most(),
             0,
             "Is it robust to noise?",
         ),
         "pima": Claim(
             "On pima, LSTPMSVM is the most accurate of the five",
             "Its smallest lead, with the kernel that favours it, in points",
-            paired(on_pima, one_example("pima")).least(1).most(),
+            paired(on_pima, resolution("pima")).least(1).most(),
             0,
             WITHOUT_NOISE,
         ),
         "glass4": Claim(
             "On glass4, the accuracy of RFLSTPMSVM reaches 96.3% at the best point of its grid",
             "That accuracy, in percent",
-            paired([100 * row["accuracy"] for row in peak], one_example("glass4")),
+            paired([100 * row["accuracy"] for row in peak], resolution("glass4")),
             96.2963,
             "Which hyperparameters matter?",
         ),

@@ -11,7 +11,7 @@ from typing import Any, NamedTuple
 import numpy as np
 from scipy import stats
 
-from twinsphere.arrays import Matrix
+from twinsphere.arrays import Labels, Matrix
 from twinsphere.studies.results import Row, score_table
 
 CONFIDENCE = 0.95
@@ -52,6 +52,22 @@ def paired(differences: Any, resolution: Any = 0.0) -> Interval:
     quantile = stats.t.ppf(1 - (1 - CONFIDENCE) / (2 * mean.size), n_pairs - 1)
     reach = np.maximum(quantile * differences.std(axis=-1, ddof=1) / np.sqrt(n_pairs), resolution)
     return Interval(mean, mean - reach, mean + reach)
+
+
+def one_example(labels: Labels, measure: str = "accuracy") -> float:
+    """The points by which one of these test examples can move a measure, roughly.
+
+    Every measure but accuracy gives each class the same weight, so the smallest class decides.
+    """
+    _, counts = np.unique(labels, return_counts=True)
+    return float(100 / (len(labels) if measure == "accuracy" else len(counts) * counts.min()))
+
+
+def by_source(differences: Matrix, sources: Sequence[str]) -> Matrix:
+    """Data sets that share their rows, as one pair. The last axis keeps its mean, and has fewer entries."""
+    membership = np.equal.outer(sources, np.unique(sources))
+    mean = differences.mean(axis=-1, keepdims=True)
+    return mean + (differences - mean) @ membership * membership.shape[1] / len(sources)
 
 
 @dataclass(frozen=True)

@@ -10,8 +10,8 @@ import numpy as np
 from twinsphere import load_dataset
 from twinsphere.arrays import Matrix
 from twinsphere.studies import stored_rows
-from twinsphere.studies.claims.rule import Claim, leads, paired, values_of
-from twinsphere.studies.tree import COSTS, DATASETS, SPHERE_DATASETS, splits
+from twinsphere.studies.claims.rule import Claim, leads, one_example, paired, values_of
+from twinsphere.studies.tree import DATASETS, SPHERE_DATASETS
 
 BASELINES = ("OVO", "OVR")
 
@@ -26,13 +26,16 @@ def claims() -> dict[str, Claim]:
     """Two claims of each paper."""
     tree = leads(stored_rows("tree", "schemes"), "accuracy", DATASETS, "tree", BASELINES)
     spheres = leads(stored_rows("tree", "spheres"), "accuracy", SPHERE_DATASETS, "LSHS", ["HSMC"])
-    fewest_tested = min(sum(len(test) for _, test in splits(load_dataset(name), 0)) for name in DATASETS)
-    speed_ups = [log_speed_ups(cost, "tree", BASELINES).mean(axis=0) for cost in COSTS]
+    # Glass is tested whole, and one of its examples is worth more than one of the other sets'.
+    resolution = one_example(load_dataset("glass").y) / len(DATASETS)
+    speed_ups = [
+        log_speed_ups(cost, "tree", BASELINES).mean(axis=0) for cost in ("fit_seconds", "predict_seconds")
+    ]
     return {
         "tree accuracy": Claim(
             "The tree of SVMs is somewhat more accurate than one-versus-one and one-versus-rest",
             "The smaller of its two mean leads, in points",
-            paired(tree.mean(axis=0), 100 / fewest_tested / len(DATASETS)).least(),
+            paired(tree.mean(axis=0), resolution).least(),
             0,
             "Is the tree more accurate?",
         ),
@@ -51,9 +54,11 @@ def claims() -> dict[str, Claim]:
             "Are the least-squares spheres more accurate?",
         ),
         "sphere speed": Claim(
-            "With their paper's solver, the least-squares spheres train faster than enclosing spheres",
-            "How many times as fast",
-            paired(log_speed_ups("fit_seconds", "LSHS by SMO", ["HSMC"]).mean(axis=(1, 2))).apply(np.exp),
+            "The least-squares spheres train faster than enclosing spheres",
+            "How many times as fast, when both use the paper's solver, SMO",
+            paired(log_speed_ups("fit_seconds", "LSHS by SMO", ["HSMC by SMO"]).mean(axis=(1, 2))).apply(
+                np.exp
+            ),
             1,
             "Are the least-squares spheres faster?",
         ),
