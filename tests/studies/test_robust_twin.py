@@ -79,5 +79,5 @@ def test_the_committed_results_are_complete(kernel):
     for noise in robust_twin.NOISES:
         for level in robust_twin.LEVELS:
             table = score_table(noisy, kernel=kernel, noise=noise, level=level)
-            assert table.datasets == robust_twin.SETS and table.complete.all()
+            assert table.datasets == robust_twin.NOISE_SETS and table.complete.all()
             assert table.by_repeat.shape[1:] == (7, robust_twin.NOISE_REPEATS)

@@ -24,6 +24,7 @@ SETS = (
     *("ecoli-0-1_vs_5", "haberman", "ecoli4", "votes", "yeast-2_vs_4", "pima", "vehicle1", "ripley"),
     *("yeast1", "yeast3", "segment0", "abalone19"),
 )
+NOISE_SETS = SETS[:13]  # the other four would take most of the time
 QUICK_SETS = ("glass4", "haberman")
 SURFACE_SETS = ("glass4", "pima")
 PAPERS_MODELS = ("TWSVM", "LSTSVM", "LSTPMSVM", "ULSTPMSVM", "RFLSTPMSVM")
@@ -134,7 +135,9 @@ def _clean(runner: Runner) -> list[Row]:
 
 
 def _noise(runner: Runner) -> list[Row]:
-    sets, levels, repeats = (QUICK_SETS, LEVELS[-1:], 1) if runner.quick else (SETS, LEVELS, NOISE_REPEATS)
+    sets, levels, repeats = (
+        (QUICK_SETS, LEVELS[-1:], 1) if runner.quick else (NOISE_SETS, LEVELS, NOISE_REPEATS)
+    )
     return [
         row
         for kernel in KERNELS

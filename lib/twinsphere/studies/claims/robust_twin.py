@@ -5,6 +5,7 @@ sets are made from the same rows, and these count as one pair.
 """
 
 import re
+from collections.abc import Sequence
 
 import numpy as np
 
@@ -13,7 +14,7 @@ from twinsphere.arrays import Matrix
 from twinsphere.evaluation.statistics.friedman import rank_rows
 from twinsphere.studies import stored_rows
 from twinsphere.studies.claims.rule import Claim, Interval, by_source, leads, one_example, paired, values_of
-from twinsphere.studies.robust_twin import KERNELS, LEVELS, NOISES, PAPERS_MODELS, SETS, halves
+from twinsphere.studies.robust_twin import KERNELS, LEVELS, NOISE_SETS, NOISES, PAPERS_MODELS, SETS, halves
 
 *BASELINES, ROBUST = PAPERS_MODELS
 CLAIMED_WINS = {"linear": 12, "rbf": 13}
@@ -28,9 +29,9 @@ def resolution(dataset: str) -> float:
     return one_example(data.y[halves(data, 0)[0][1]])
 
 
-def over_sources(differences: Matrix) -> Interval:
-    """`paired`, for differences whose last axis has the 17 data sets. All the ecoli sets are one source."""
-    return paired(by_source(differences, [re.split("[^a-z]", name)[0] for name in SETS]))
+def over_sources(differences: Matrix, sets: Sequence[str] = SETS) -> Interval:
+    """`paired`, for differences whose last axis has these data sets. All the ecoli sets are one source."""
+    return paired(by_source(differences, [re.split("[^a-z]", name)[0] for name in sets]))
 
 
 def main_table() -> dict[str, Claim]:
@@ -75,7 +76,9 @@ def claims() -> dict[str, Claim]:
     under_noise = np.array(
         [
             [
-                leads(noisy, "accuracy", SETS, ROBUST, BASELINES, noise=noise, kernel=kernel, level=level)
+                leads(
+                    noisy, "accuracy", NOISE_SETS, ROBUST, BASELINES, noise=noise, kernel=kernel, level=level
+                )
                 for level in LEVELS
             ]
             for noise in NOISES
@@ -88,7 +91,7 @@ def claims() -> dict[str, Claim]:
         "noise": Claim(
             "With 5 to 20% of noise, RFLSTPMSVM is more accurate than the other four",
             "Its smallest mean lead in points, with the kernel and the noise (label or feature) that suit it",
-            over_sources(under_noise.mean(axis=(1, 4)).swapaxes(1, 2)).least(1).most(),
+            over_sources(under_noise.mean(axis=(1, 4)).swapaxes(1, 2), NOISE_SETS).least(1).most(),
             0,
             "Is it robust to noise?",
         ),
