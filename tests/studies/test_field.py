@@ -15,10 +15,12 @@ from twinsphere.cli.compare import DEFAULT_MODELS
 from twinsphere.studies import Runner, field, score_table, stored_rows
 
 
-def test_every_classifier_takes_part_with_36_points():
+def test_every_classifier_takes_part_with_equal_effort():
     classifiers = {kind.__name__ for kind in MODELS.values() if kind.task == "classification"}
     assert set(field.SETTINGS) == classifiers - {"SSLM"} | {"TreeSVM"}  # SSLM is a novelty detector
-    assert {prod(map(len, field.grid_of(name, np.eye(3), None).values())) for name in field.SETTINGS} == {36}
+    for models, points in (field.SETTINGS, 36), (field.MORE_SETTINGS, 108):
+        grids = [field.grid_of(name, settings, np.eye(3), None) for name, settings in models.items()]
+        assert {prod(map(len, grid.values())) for grid in grids} == {points}
 
 
 def test_a_sample_keeps_every_class_and_no_row_twice():
@@ -34,7 +36,7 @@ def test_a_row_agrees_with_scikit_learn():
         model = make_pipeline(StandardScaler(), svm.SVC(tol=1e-9)).fit(data.X[train], data.y[train])
         right += np.sum(model.predict(data.X[test]) == data.y[test])
         areas.append(roc_auc_score(data.y[test], model.decision_function(data.X[test])))
-    (row,) = field.scores(Runner(), ["SVC"], data, tune=False)
+    (row,) = field.scores(Runner(), {"SVC": {}}, data, tune=False)
     assert (row["accuracy"], row["roc_auc"]) == pytest.approx((right / len(data.y), np.mean(areas)))
 
 

@@ -38,31 +38,36 @@ def critical_difference(result: FriedmanResult, ax: Axes | None = None) -> Axes:
     width = max(6.0, 3.6 + 2 * INCHES_PER_LETTER * max(map(len, result.methods)))
     ax = axes_or_new(ax, size=(width, INCHES_PER_LINE * (bottom - top) + 0.6))
 
+    # Among many methods the mean ranks are far from 1 and k, and the whole axis would crowd them together.
+    ranks = result.mean_ranks
+    first, last = (1, k) if k <= 12 else (int(np.ceil(ranks.min())) - 1 or 1, min(int(ranks.max()) + 1, k))
     # On very few data sets the critical difference is longer than the axis.
-    end = max(k, 1 + result.critical_difference) if k > 2 else k
-    overhang = 0.04 * (end - 1)
-    ax.set(xlim=(1 - overhang, end + overhang), ylim=(bottom, top))
-    _draw_axis(ax, result)
-    _draw_names(ax, result, first_name, edges=(1 - overhang, k + overhang))
+    end = max(last, first + result.critical_difference) if k > 2 else k
+    overhang = 0.04 * (end - first)
+    ax.set(xlim=(first - overhang, end + overhang), ylim=(bottom, top))
+    _draw_axis(ax, result, first, last)
+    _draw_names(ax, result, first_name, edges=(first - overhang, last + overhang))
     if k > 2:
-        ax.plot([1, 1 + result.critical_difference], [RULER, RULER], "|-", color="black", linewidth=1.2)
+        ax.plot(
+            [first, first + result.critical_difference], [RULER, RULER], "|-", color="black", linewidth=1.2
+        )
         label = f"CD = {result.critical_difference:.2f}"
-        ax.text(1 + result.critical_difference / 2, RULER - 0.25, label, ha="center", va="bottom")
+        ax.text(first + result.critical_difference / 2, RULER - 0.25, label, ha="center", va="bottom")
 
     rank_of = dict(zip(result.methods, result.mean_ranks))
     for number, group in enumerate(groups, start=1):
         # A dot marks each member: the bar may end very near a method that is not one.
-        ranks, heights = [rank_of[name] for name in group], [BAR_SPACING * number] * len(group)
-        ax.plot(ranks, heights, "o-", color=COLOURS[0], linewidth=3, markersize=5.5, gid="group")
+        members, heights = [rank_of[name] for name in group], [BAR_SPACING * number] * len(group)
+        ax.plot(members, heights, "o-", color=COLOURS[0], linewidth=3, markersize=5.5, gid="group")
     return ax
 
 
-def _draw_axis(ax: Axes, result: FriedmanResult) -> None:
+def _draw_axis(ax: Axes, result: FriedmanResult, first: int, last: int) -> None:
     k = len(result.methods)
     ax.spines[["left", "right", "bottom"]].set_visible(False)
-    ax.spines["top"].set(visible=True, position=("data", 0), bounds=(1, k))
+    ax.spines["top"].set(visible=True, position=("data", 0), bounds=(first, last))
     ax.xaxis.tick_top()
-    ax.set_xticks(range(1, k + 1, 1 + (k - 1) // 12))
+    ax.set_xticks(range(first, last + 1, 1 + (last - first) // 6 if k > 12 else 1))
     ax.set_yticks([])
     ax.grid(False)
     test = "Nemenyi test" if k > 2 and result.significant else result.test

@@ -1,6 +1,5 @@
 """All the library's classifiers on 41 public data sets, with equal tuning effort (chapter 30)."""
 
-from collections.abc import Sequence
 from dataclasses import replace
 from functools import partial
 from typing import Any
@@ -68,17 +67,19 @@ SETTINGS: dict[str, Grid] = {
     "LSHSMCSVM": {"C": [1.0, 4.0, 0.25, 16.0, 1 / 16, 64.0]},
     "MSMSVM": {"nu": [30.0, 20.0, 10.0, 50.0, 5.0, 2.0]},
 }
+# For the two twins and the SVM there is a second comparison, on more rows and with 18 settings.
+MORE_SETTINGS: dict[str, Grid] = {
+    "LSTSVM": {"C": [None, 1.0, 4.0], "ridge": [0.1, 0.02, 0.5, 0.005, 2.0, 0.0005]},
+    "RELSTSVM": {"C": [None, 1.0], "ridge": [0.1, 0.005, 2.0], "energy2": [None, 0.7, 1.4]},
+    "SVC": {"C": [2.0 ** (0.75 * step) for step in (*range(14), -1, -2, -3, -4)]},
+}
+THREE = {name: SETTINGS[name] for name in MORE_SETTINGS}
 
 
-def grid_of(name: str, X: Matrix, y: Labels) -> Grid:
-    """A model's 36 points for these scaled rows."""
-    grid = {"sigma": [scale_sigma(X) * factor for factor in WIDTH_FACTORS]} | SETTINGS[name]
+def grid_of(name: str, settings: Grid, X: Matrix, y: Labels) -> Grid:
+    """A model's grid for these scaled rows."""
+    grid = {"sigma": [scale_sigma(X) * factor for factor in WIDTH_FACTORS]} | settings
     return {f"model__{key}" if name == "TreeSVM" else key: values for key, values in grid.items()}
-
-
-def searches(names: Sequence[str] = tuple(SETTINGS)) -> dict[str, ts.GridSearch]:
-    """These models, each with its grid."""
-    return {name: ts.GridSearch(getattr(ts, name)(), partial(grid_of, name)) for name in names}
 
 
 def sample_of(name: str, most_rows: int = MOST_ROWS) -> ts.Dataset:
@@ -88,9 +89,12 @@ def sample_of(name: str, most_rows: int = MOST_ROWS) -> ts.Dataset:
     return replace(data, X=data.X[rows], y=data.y[rows], n_train=None)
 
 
-def scores(runner: Runner, names: Sequence[str], data: ts.Dataset, **settings: Any) -> list[Row]:
+def scores(runner: Runner, models: dict[str, Grid], data: ts.Dataset, **protocol: Any) -> list[Row]:
     """A row for each model. The times, and for two classes the AUC, are means over the folds."""
-    result = runner.compare(searches(names), [data], **PROTOCOL | settings)
+    searches = {
+        name: ts.GridSearch(getattr(ts, name)(), partial(grid_of, name, own)) for name, own in models.items()
+    }
+    result = runner.compare(searches, [data], **PROTOCOL | protocol)
     rows = []
     for row in score_rows(result):
         folds = select(result.records, model=row["model"], estimate=row["estimate"])
@@ -105,11 +109,11 @@ def scores(runner: Runner, names: Sequence[str], data: ts.Dataset, **settings: A
 
 
 def on_every_set(
-    runner: Runner, names: Sequence[str] = tuple(SETTINGS), most_rows: int = MOST_ROWS, **settings: Any
+    runner: Runner, models: dict[str, Grid] = SETTINGS, most_rows: int = MOST_ROWS, **protocol: Any
 ) -> list[Row]:
     """The `scores` of all the sets."""
     sets, most_rows = (QUICK_SETS, QUICK_ROWS) if runner.quick else (SETS, most_rows)
-    return [row for name in sets for row in scores(runner, names, sample_of(name, most_rows), **settings)]
+    return [row for name in sets for row in scores(runner, models, sample_of(name, most_rows), **protocol)]
 
 
 def show_ranking(rows: list[Row]) -> str:
@@ -130,11 +134,10 @@ def show_ranking(rows: list[Row]) -> str:
     return f"{title}\n{text_table([['', *columns], *lines])}"
 
 
-THREE = (*LEAST_SQUARES_TWINS, "SVC")
 PARTS = {
     "tuned": Part(on_every_set, show_ranking),
     "noise": Part(partial(on_every_set, alter=ts.Noise("label", LABEL_NOISE)), show_ranking),
     "untuned": Part(partial(on_every_set, tune=False), show_ranking),
-    "optimistic": Part(partial(on_every_set, names=THREE, estimate="optimistic"), show_ranking),
-    "larger": Part(partial(on_every_set, names=THREE, most_rows=MORE_ROWS), show_ranking),
+    "optimistic": Part(partial(on_every_set, models=THREE, estimate="optimistic"), show_ranking),
+    "larger": Part(partial(on_every_set, models=MORE_SETTINGS, most_rows=MORE_ROWS), show_ranking),
 }
