@@ -1,14 +1,17 @@
-"""The magnetic pole's study: its splits, its widths, its wrapped models and its files."""
+"""The magnetic pole's study: its splits, its widths, its models, its files and its claims."""
 
+import csv
 from math import prod
 
 import numpy as np
 import pytest
+from scipy import stats
 from sklearn import svm
 
 import twinsphere as ts
 from twinsphere.evaluation.scaling import Standardizer
 from twinsphere.studies import Runner, magnetic_pole, read_rows, score_table
+from twinsphere.studies.claims import claims_of
 from twinsphere.studies.results import STORED
 
 RESULTS = STORED / "magnetic-pole"
@@ -76,3 +79,58 @@ def test_the_quick_banana_counts_the_support_vectors_of_every_model():
     rows = part.compute(Runner(quick=True))
     assert [row["model"] for row in rows] == ["MPMMFC", "C-SVM", "nu-SVM", "midway k=3"]
     assert f"MPMMFC {rows[0]['n_support']:.0f}," in part.show(rows)
+
+
+@pytest.fixture(scope="module")
+def claims():
+    return claims_of("magnetic-pole")
+
+
+def by_repeat(part, dataset, model, column="g_mean"):
+    with open(RESULTS / f"{part}.csv", encoding="utf-8", newline="") as file:
+        rows = [row for row in csv.DictReader(file) if (row["dataset"], row["model"]) == (dataset, model)]
+    rows.sort(key=lambda row: int(row["repeat"]))
+    return np.array([float(row[column]) for row in rows]) * (100 if column == "g_mean" else 1)
+
+
+def scipy_interval(first, second, n_comparisons, one_example=0):
+    low, high = stats.ttest_rel(first, second).confidence_interval(1 - 0.05 / n_comparisons)
+    mean = np.mean(first - second)
+    return [mean, min(low, mean - one_example), max(high, mean + one_example)]
+
+
+def test_the_support_vectors_interval_is_scipys(claims):
+    pole, *baselines = (by_repeat("banana", "banana", m, "n_support") for m in ("MPMMFC", "C-SVM", "nu-SVM"))
+    expected = np.min([scipy_interval(baseline, pole, 2) for baseline in baselines], axis=0)
+    np.testing.assert_allclose(claims["support vectors"].interval, expected)
+
+
+def test_the_novelty_interval_is_scipys_for_the_means_over_the_data_sets(claims):
+    pole, *baselines = (
+        np.mean([by_repeat("one-class", name, model) for name in magnetic_pole.SETS], axis=0)
+        for model in ("MPMMFC", "SSLM", "OCSVM")
+    )
+    expected = np.min([scipy_interval(pole, baseline, 2) for baseline in baselines], axis=0)
+    np.testing.assert_allclose(claims["novelty"].interval, expected)
+
+
+@pytest.mark.parametrize(
+    ("claim", "names"),
+    [
+        ("seven sets", ["breast", "liver", "glass", "balance-scale", "monks-1", "spectf", "heart"]),
+        ("about equal", ["iris", "pima"]),
+    ],
+)
+def test_each_data_set_must_lead_both_baselines_in_one_of_the_tables(claims, claim, names):
+    def lead(part, name, baselines):
+        pole = by_repeat(part, name, "MPMMFC")
+        # Only 15 normal flowers test. Nowhere else does the worth of one example decide an end.
+        one_example = 100 / (2 * 15) if (part, name) == ("one-class", "iris") else 0
+        scores = [by_repeat(part, name, baseline) for baseline in baselines]
+        return np.min([scipy_interval(pole, other, 4 * len(names), one_example) for other in scores], axis=0)
+
+    better = [
+        np.maximum(lead("two-class", name, ["C-SVM", "nu-SVM"]), lead("one-class", name, ["SSLM", "OCSVM"]))
+        for name in names
+    ]
+    np.testing.assert_allclose(claims[claim].interval, np.min(better, axis=0))

@@ -34,50 +34,56 @@ def resolutions(table: str, datasets: Sequence[str]) -> Vector:
     return np.array([one_example(data.y[SPLITS[table](data, 0)[0][1]], "g_mean") for data in tasks])
 
 
-def lead_in_its_better_table(datasets: Sequence[str]) -> Interval:
-    """The paper names these sets for its two tables together. So on each, the better table counts."""
+def leads_by_table(datasets: Sequence[str]) -> Interval:
+    """MPMMFC's lead over the better of its two baselines, by table and data set."""
     resolution = np.array([resolutions(table, datasets) for table in BASELINES])[..., None]
-    return paired([leads_in(table, datasets) for table in BASELINES], resolution).least(2).most(0).least()
+    return paired([leads_in(table, datasets) for table in BASELINES], resolution).least(2)
 
 
 def claims() -> dict[str, Claim]:
     """All the paper's claims."""
     banana, behind = stored_rows("magnetic-pole", "banana"), ["blood", "seeds"]
     (support,) = values_of(banana, "n_support", ["banana"], ["MPMMFC", *BASELINES["two-class"]])
-    either_table = "Its smallest lead in g-mean, in the table that favours it on each data set, in points"
+    # The paper names these sets for its two tables together. So on each, the better table counts.
+    seven, two = (leads_by_table(names).most(0).least() for names in (SEVEN_SETS, ["iris", "pima"]))
+    either_table = (
+        "Its lead in g-mean over the better baseline, in points, on the data set where it is smallest "
+        "(for each data set, the table with the larger lead counts)"
+    )
     return {
         "support vectors": Claim(
             "On a banana-shaped data set, MPMMFC has fewer support vectors than the C-SVM and the ν-SVM",
-            "How many fewer than the sparser of the two",
+            "How many fewer it has than the baseline with the smaller number",
             paired(support[1:] - support[0], 1).least(),
             0,
             "Fewer support vectors?",
         ),
         "seven sets": Claim(
-            "It is clearly better than its baselines on breast, liver, glass, balance-scale, monks, spectf "
-            "and heart, in its two-class or its one-class table",
+            "MPMMFC is clearly better than its baselines on breast, liver, glass, balance-scale, monks, "
+            "spectf and heart, in the two-class or the one-class table",
             either_table,
-            lead_in_its_better_table(SEVEN_SETS),
+            seven,
             0,
             "The two tables together",
         ),
-        "level": Claim(
-            "It is about equal to them on iris and pima",
+        "about equal": Claim(
+            "MPMMFC is about equal to its baselines on iris and pima, in the two-class or the one-class "
+            "table",
             either_table,
-            lead_in_its_better_table(["iris", "pima"]),
+            two,
             SIMILAR,
             "The two tables together",
         ),
         "behind": Claim(
-            "It is only a little behind the ν-SVM on blood and the wheat seeds",
-            "The smaller of its two leads in g-mean, in points",
+            "For two classes, MPMMFC is only a little behind the ν-SVM on blood and the wheat seeds",
+            "Its lead in g-mean, in points, on the data set where it is smaller",
             paired(leads_in("two-class", behind)[:, 1], resolutions("two-class", behind)).least(),
             A_LITTLE_BEHIND,
             "Two classes",
         ),
         "novelty": Claim(
-            "In one-class tasks it is better than or similar to SSLM and the one-class SVM",
-            "The smaller of its two mean leads in g-mean, in points",
+            "In one-class tasks, MPMMFC is better than or similar to SSLM and the one-class SVM",
+            f"Its lead in g-mean over the better of the two, averaged over {len(SETS)} data sets, in points",
             paired(
                 leads_in("one-class", SETS).mean(axis=0), resolutions("one-class", SETS).max() / len(SETS)
             ).least(),
