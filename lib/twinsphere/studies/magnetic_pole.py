@@ -51,7 +51,7 @@ def with_widths(X: Matrix, y: Labels, grid: Grid, quick: bool) -> Grid:
     mean_norm = np.linalg.norm(X, axis=1).mean()
     widths = [float(np.sqrt(mean_norm * factor / 2)) for factor in (1, 2, 1 / 2, 4, 1 / 4, 8, 1 / 8)]
     if quick:
-        return {"sigma": widths[1:2]} | {name: values[::4] for name, values in grid.items()}
+        return {"sigma": widths[1:2]} | {name: values[::3] for name, values in grid.items()}
     return {"sigma": widths} | grid
 
 
