@@ -14,275 +14,303 @@
 # - Which hyperparameters of the robust twin need tuning.
 #
 # You need: chapters [15](15_least_squares_twins.ipynb), [16](16_robust_twin.ipynb) and
-# [18](18_friedman_nemenyi.ipynb), and the protocol of [chapter 20](20_claims_ha_mbsvm.ipynb).
+# [18](18_friedman_nemenyi.ipynb), and
+# [the rule for a verdict](20_claims_ha_mbsvm.ipynb#the-rule-for-a-verdict) of chapter 20.
 #
-# The study's code is in [`robust_twin.py`](../lib/twinsphere/studies/robust_twin.py). It takes several
-# minutes to run, so this chapter reads the files that one command wrote:
+# The study's code is in [`robust_twin.py`](../lib/twinsphere/studies/robust_twin.py). It takes too long to
+# run in a notebook, so this chapter reads the files that one command wrote:
 #
 # ```sh
 # twinsphere reproduce robust-twin --out lib/twinsphere/studies/stored
 # ```
 
 # %%
-from dataclasses import replace
-
 import matplotlib.pyplot as plt
 import numpy as np
-from IPython.display import display
+from IPython.display import Markdown, display
 
 import twinsphere as ts
 from twinsphere import plots
 from twinsphere.arrays import Matrix, Vector
+from twinsphere.evaluation.noise import Noise
 from twinsphere.evaluation.score_table import ScoreTable
-from twinsphere.studies import Runner, check_slice, score_table, select, stored_rows
+from twinsphere.studies import Runner, check_slice, score_rows, score_table, select, stored_rows
 from twinsphere.studies import robust_twin as study
+from twinsphere.studies.claims import claims_of, leads, table_of
+from twinsphere.studies.claims.robust_twin import clean_rows, over_sources
 
 plots.use_style()
 
-clean = stored_rows("robust-twin", "clean")
-noisy = stored_rows("robust-twin", "noise")
-surfaces = stored_rows("robust-twin", "sensitivity")
+clean = clean_rows()
+noisy, surfaces, peaks = (stored_rows("robust-twin", part) for part in ("noise", "sensitivity", "peak"))
+claims = claims_of("robust-twin")
 
-FIVE = study.PAPERS_MODELS
+FIVE, MODELS = study.PAPERS_MODELS, list(study.models("rbf"))
 KERNELS = {"linear": "Linear", "rbf": "Gaussian"}
-
-# The file keeps six digits. Rounding to whole numbers of examples makes ties exact again.
-data = {name: ts.load_dataset(name) for name in study.SETS}
-n_test = {name: len(study.halves(data[name], 0)[0][1]) for name in data}
-for row in clean:
-    n = n_test[row["dataset"]]
-    row["accuracy"] = round(row["accuracy"] * n) / n
 
 # %% [markdown]
 # ## The protocol
 #
 # As in the paper, half of the examples (the rows of `X`) are for training, and the other half for testing.
-# This one split replaces the five outer folds of Algorithm 20.1. Five-fold cross-validation on the training
-# half chooses the most accurate grid point. The hyperparameters $C$ and $\nu$ take the powers of ten from
-# $10^{-5}$ to $10^5$. The width $\sigma$ of the Gaussian (RBF) kernel takes the powers of two from $2^{-5}$
-# to $2^5$. Every model searches these whole grids. If grid points are tied, we take the one nearest to the
-# middle of the grid.
+# Five-fold cross-validation on the training half chooses the most accurate grid point, so the test score has
+# no selection bias ([chapter 17](17_tuning.ipynb)). The hyperparameters $C$ and $\nu$ take the powers of ten
+# from $10^{-5}$ to $10^5$. The width $\sigma$ of the Gaussian (RBF) kernel takes the powers of two from
+# $2^{-5}$ to $2^5$. If grid points are tied, we prefer values near the middle of these ranges.
 #
-# The paper's four baselines are TWSVM, LSTSVM, LSTPMSVM and ULSTPMSVM. We set the regularisation parameter
-# (`ridge`) to 0.1 for TWSVM, and to 0.01 for LSTSVM. We also add two *controls*, models that show what the
-# new idea contributes. **SVC** is the ordinary SVM. **Unweighted** is RFLSTPMSVM with every weight set to 1.
-# That is an LSTSVM that tunes its regularisation parameter in place of its $C$.
+# The paper has four baselines. We add two *controls*, models that show what the new idea contributes. No
+# verdict depends on them. For equal tuning effort, every model has 121 grid points at each kernel width.
+#
+# | Name | What it is | Its 121 grid points |
+# |---|---|---|
+# | RFLSTPMSVM | The paper's model | Eleven $C$ and eleven $\nu$ |
+# | LSTPMSVM, ULSTPMSVM | Baselines | Eleven $C$ and eleven $\nu$ |
+# | TWSVM, LSTSVM | Baselines | Eleven $C$, and eleven regularisation parameters in the same range |
+# | unweighted | A control: RFLSTPMSVM with every weight set to 1 | $C$ in finer steps; $\nu$ has no effect |
+# | SVC | A control: the ordinary SVM | $C$ in finer steps |
 #
 # Our experiment differs from the paper's in these ways:
 #
-# - We did not have its tables, and its text names only eleven of the 17 data sets. For the other six we chose
-#   haberman, ecoli4, glass2, vehicle1, yeast1 and yeast-2_vs_4.
-# - We standardise the features, use the same penalty parameters for both hyperplanes ("planes" for short),
-#   and repeat the split three times.
-# - To keep the running time to minutes, the twin models use at most 200 training examples as landmarks
+# - **TWSVM and LSTSVM tune their regularisation parameter** (`ridge`), as they have no $\nu$. The paper may
+#   not have tuned it, so our baselines may be stronger than its own. We return to this below.
+# - We did not have the paper's tables, and its text names only eleven of the 17 data sets. For the other six
+#   we chose haberman, ecoli4, glass2, vehicle1, yeast1 and yeast-2_vs_4.
+# - We repeat the random split five times, standardise the features, and use the same penalty parameters for
+#   both hyperplanes ("planes" for short). The robust twin has five neighbours, and ULSTPMSVM its default
+#   $\varepsilon$.
+# - To save time, each search is [pruned](19_speed.ipynb#pruning): after each fold, only the best third of the
+#   grid points go on.
+# - With the Gaussian kernel, the twin models use at most 200 training examples as landmarks
 #   ([chapter 19](19_speed.ipynb)). This does not affect the eight smallest data sets. The SVC always uses the
 #   full kernel matrix.
-# - For the same reason, we add noise only to the ten smallest data sets, and use two splits there.
+# - The experiment with noise has only the 13 smaller data sets, and one split.
 # - The paper also reports training times. We did not have them, and measure no times here.
 #
-# **The rules for a verdict** were fixed before the runs. They compare the nested accuracy of the paper's five
-# models. Differences are in percentage points, or *points* for short.
+# **The verdicts** follow [the rule of chapter 20](20_claims_ha_mbsvm.ipynb#the-rule-for-a-verdict). A model's
+# *lead* is its score minus a baseline's, in percentage points, or *points* for short. We chose some of the
+# data sets, so each data set gives one paired difference. A 95% confidence interval then describes how the
+# result could change with other, similar data sets. For a claim about one data set, the pairs are the five
+# splits.
 #
-# | Claim | Holds if | Holds in part if |
-# |---|---|---|
-# | Best on a stated number of data sets | It is best or tied on that many | No baseline is best as often |
-# | Ahead by stated numbers of points | Each lead is at least half of the stated one | Each lead is positive |
-# | Significantly better | Nemenyi's test agrees | It ranks first, and Friedman's test finds a difference |
-# | Robust to noise | It is first in every noisy setting | It is first in half of them |
-
-
-# %%
-def verdict(whole: bool, part: bool) -> str:
-    return "holds" if whole else "holds in part" if part else "does not hold"
-
-
-def means(table: ScoreTable) -> Vector:
-    """Each model's mean over the data sets, in per cent."""
-    return 100 * table.mean.mean(axis=0)
-
-
-def show_means(table: ScoreTable) -> None:
-    """Show the means over the repeats, and one typical standard deviation for the whole table."""
-    display(replace(table, by_repeat=table.mean[..., None]))
-    print(f"Median standard deviation of an entry: {100 * np.median(table.std):.1f} points")
-
-
-# %% [markdown]
+# But the data sets are not all independent. The five ecoli sets are made from the same examples, and so are
+# the three yeast sets and the two glass sets. **Data sets that share their examples count as one pair.** So
+# a mean is over 17 data sets, and its interval rests on ten pairs, or on eight in the experiment with noise.
+#
 # ## Which model is best without noise?
 #
-# The paper finds its model best on 12 of the 17 data sets with the linear kernel, and on 13 with the Gaussian
-# kernel. Our first table is for the linear kernel. Each entry is a mean over the three repeats.
+# Here are the test accuracies of the paper's five models, first with the linear kernel.
 
 # %%
-tables = {k: score_table(clean, kernel=k, estimate="nested", model=FIVE) for k in KERNELS}
-show_means(tables["linear"])
+tables = {kernel: score_table(clean, kernel=kernel, model=FIVE) for kernel in KERNELS}
+display(tables["linear"])
 
 # %% [markdown]
 # The second table is for the Gaussian kernel.
 
 # %%
-show_means(tables["rbf"])
-
-# %%
-wins = {}
-for kernel, claimed in (("linear", 12), ("rbf", 13)):
-    scores = tables[kernel].mean
-    wins[kernel] = (scores >= scores.max(axis=1, keepdims=True) - 1e-9).sum(axis=0)
-    *theirs, its = wins[kernel]
-    print(f"{KERNELS[kernel]}: {verdict(its >= claimed, its > max(theirs))}")
-    for name, count in zip(FIVE, wins[kernel]):
-        print(f"  {name:<11} best or tied on {count}")
+display(tables["rbf"])
 
 # %% [markdown]
-# The paper also gives its model's lead in mean accuracy, with the Gaussian kernel. And it says that LSTPMSVM
-# is the best on pima, with 75.58%. Our tables agree: none of the five beats LSTPMSVM there, with either
-# kernel.
+# The paper finds its model best on 12 of the 17 data sets with the linear kernel, and on 13 with the Gaussian
+# kernel. It describes one split, so we count the wins in each of our splits, and take the mean. **A tie
+# counts as a win**, which favours the paper. The column "alone" leaves out the ties.
 
 # %%
-claimed = np.array([4.3, 4.78, 1.8, 0.87])
-lead = means(tables["rbf"])[-1] - means(tables["rbf"])[:-1]
-print("Lead over    paper   here")
-for name, theirs, ours in zip(FIVE, claimed, lead):
-    print(f"{name:<11}{theirs:+7.2f}{ours:+z7.2f}")
-print("The claim", verdict(all(lead >= claimed / 2), all(lead > 0)))
+for kernel, title in KERNELS.items():
+    scores = tables[kernel].by_repeat  # by data set, model and split
+    is_best = scores == scores.max(axis=1, keepdims=True)
+    is_alone = is_best & (is_best.sum(axis=1, keepdims=True) == 1)
+    print(f"{title:<11} best or tied  alone")
+    for name, wins, alone in zip(FIVE, is_best.sum(axis=0), is_alone.sum(axis=0)):
+        print(f"{name:<11}{wins.mean():13.1f}{alone.mean():7.1f}")
 
-assert (wins["linear"][-1], wins["rbf"][-1]) == (3, 8)
-assert 0 < lead.min() < lead.max() < 1
-for table in tables.values():
-    assert all(table["pima", "LSTPMSVM"] > table["pima", name] - 1e-9 for name in FIVE)
+for kernel in KERNELS:
+    display(claims[f"wins, {kernel}"])
+    assert claims[f"wins, {kernel}"].verdict == "does not hold"
 
 # %% [markdown]
-# With the linear kernel RFLSTPMSVM is best on 3 data sets, and TWSVM on 7. With the Gaussian kernel it is
-# best on 8, one more than LSTSVM. These counts include ties.
+# Neither claim holds. With the linear kernel RFLSTPMSVM has the fewest wins, 5.4, and TWSVM the most, 9.4.
+# With the Gaussian kernel it has 7.2, and LSTSVM 7.6. Most of its wins are ties. On a small test set, one
+# example is worth up to a point, so equal accuracies are common, and one example can decide a win.
 #
-# It does have the highest mean of the five, in both tables. But its leads are less than one point, where the
-# paper has up to 4.78. They are also smaller than the standard deviation of most entries. By our rules two
-# claims hold in part, but three other splits could easily change that.
+# The paper also gives its model's lead in mean accuracy over each baseline, with the Gaussian kernel.
+
+# %%
+for name in FIVE[:4]:
+    display(claims[name])
+assert [claims[name].verdict for name in FIVE[:4]] == ["does not hold"] * 3 + ["inconclusive"]
+assert all(claims[name].interval.low < 0 < claims[name].interval.high for name in FIVE[:4])
+
+# %% [markdown]
+# All four leads are less than a point, and all four intervals contain zero. Three lie wholly below the
+# paper's number. The lead over ULSTPMSVM, 0.7 points, is close to the paper's 0.87. That verdict is
+# inconclusive, which is not evidence against the paper.
+#
+# The largest disagreements are for TWSVM and LSTSVM, the two baselines whose regularisation parameter we
+# tune. It is often fixed near zero, only to make a matrix invertible. The next cell shows what that
+# can cost. It compares the default value with $10^{-6}$ on the eight smallest data sets, with the Gaussian
+# kernel and no tuning.
+
+
+# %%
+def means(table: ScoreTable) -> Vector:
+    """Each model's mean over the data sets, in per cent."""
+    return 100 * table.mean.mean(axis=0)
+
+
+small = {"datasets": study.SETS[:8], "cv": study.halves, "repeats": 2, "n_jobs": 1, "progress": False}
+for twin in (ts.TWSVM, ts.LSTSVM):
+    pair = {"default": twin(**study.PLANES), "near zero": twin(ridge=1e-6, **study.PLANES)}
+    default, near_zero = means(ts.compare(pair, tune=False, class_weight=None, **small).table())
+    print(f"{twin.__name__:<7}{default:.1f} falls to {near_zero:.1f}: {near_zero - default:+.1f}")
+    assert default > near_zero
+
+# %% [markdown]
+# A value near zero costs both models accuracy: TWSVM 1.7 points, and LSTSVM 2.9. So weakly regularised
+# baselines could explain a part of the paper's leads. We cannot confirm that: we do not know the paper's
+# value, and tuning the kernel width can remove most of the loss (exercise 1).
+#
+# One claim is about a baseline. The paper says that LSTPMSVM is the best of the five on pima, with 75.58%.
+
+# %%
+display(claims["pima"])
+assert claims["pima"].verdict == "inconclusive"
+for table in tables.values():
+    assert max(FIVE, key=lambda name: table["pima", name]) == "LSTPMSVM"
+
+# %% [markdown]
+# Our means agree with the paper: LSTPMSVM is first on pima with both kernels. But its lead over the second
+# model, LSTSVM, is only 0.3 points, and five splits cannot confirm so small a difference.
 #
 # ## What accuracy hides
 #
 # Most of these data sets have very imbalanced classes. The **g-mean** is the square root of the product of
 # the two classes' recalls. It is zero for a model that never predicts the minority class. The next cell
-# prints it beside the accuracy, for the five models and the controls. The column "grid best" is the best
-# accuracy over the grid on the test half itself, which has a selection bias ([chapter 17](17_tuning.ipynb)).
-# Each number is a mean over the 17 data sets, and ± gives its standard deviation over the repeats.
+# prints its mean over the 17 data sets beside that of the accuracy, for the five models and the controls. The
+# table after it gives the g-mean on each data set, with the Gaussian kernel.
 
 # %%
-columns = [("accuracy", "nested"), ("accuracy", "optimistic"), ("g_mean", "nested")]
 for kernel, title in KERNELS.items():
-    print(f"{title:<11}  accuracy   grid best     g-mean")
-    for name in study.models(kernel):
-        line = f"{name:<10}"
-        for measure, estimate in columns:
-            table = score_table(clean, measure, kernel=kernel, estimate=estimate, model=name)
-            repeats = 100 * table.by_repeat.mean(axis=(0, 1))
-            line += f"{repeats.mean():6.1f} ±{repeats.std(ddof=1):.1f} "
-        print(line.rstrip())
+    print(f"{title:<11} accuracy  g-mean")
+    columns = [means(score_table(clean, measure, kernel=kernel)) for measure in ("accuracy", "g_mean")]
+    for name, accuracy, g_mean in zip(MODELS, *columns):
+        print(f"{name:<11}{accuracy:9.1f}{g_mean:8.1f}")
 
 majority = {}
 for name in study.SETS:
-    y = data[name].y
+    y = ts.load_dataset(name).y
     majority[name] = 100 * np.unique(y, return_counts=True)[1].max() / len(y)
 print(f"Always the majority class: {np.mean(list(majority.values())):.1f}")
 
-# %%
-show_means(score_table(clean, "g_mean", kernel="rbf", estimate="nested", model=FIVE))
+display(score_table(clean, "g_mean", kernel="rbf", model=FIVE))
 
 # %% [markdown]
-# The last table gives the nested g-mean on each data set, with the Gaussian kernel. Together, these results
-# show four things.
+# These results show three things.
 #
 # - **The ordinary SVM is as accurate as the robust twin**, with either kernel. So is the robust twin without
-#   its weights.
-# - **The selection bias is about one to two points** with the Gaussian kernel. That is more than the
-#   difference between any two models.
-# - **A high accuracy can be useless.** On abalone19 all five models have an accuracy of 99.23% with the
+#   its weights. For each kernel, all seven means are within one point.
+# - **A high accuracy can be useless.** On abalone19 all five models have an accuracy of 99.2% with the
 #   Gaussian kernel, and a g-mean of zero. None classifies any example of the minority class correctly.
-# - **RFLSTPMSVM has the best mean g-mean**, with both kernels. With the linear kernel it scores 71.2, against
-#   59.9 without its weights. The paper does not claim this, and the models were not tuned for it.
-#
-# On abalone19, the solver of the linear SVC stops before it reaches its tolerance at many grid points. The
-# command `twinsphere reproduce` reports this.
+# - **With the linear kernel, RFLSTPMSVM has the best mean g-mean.** It scores 72.0, against 60.0 without its
+#   weights and 68.7 for the best baseline. With the Gaussian kernel, all five are within one point. The paper
+#   makes no claim about the g-mean, and the models were not tuned for it.
 #
 # ## Are the differences significant?
 #
 # With the Gaussian kernel, the paper's Friedman test rejects the hypothesis that the five models are equally
 # accurate. RFLSTPMSVM has the mean rank 1.44, and the paper's Nemenyi test finds it significantly better than
-# TWSVM, LSTSVM and LSTPMSVM. [Chapter 18](18_friedman_nemenyi.ipynb) explains both tests, and an error in the
-# paper's ranks.
+# TWSVM, LSTSVM and LSTPMSVM. For that, its lead in mean rank must reach the critical difference, 1.48.
+# [Chapter 18](18_friedman_nemenyi.ipynb) explains both tests, and an error in the paper's ranks. We rank the
+# mean accuracies of the five splits. Like the paper's, these two tests treat the 17 data sets as independent.
 
 # %%
-tests = {k: ts.friedman_test(tables[k].mean, methods=FIVE) for k in KERNELS}
-for kernel, test in tests.items():
-    print(f"{KERNELS[kernel]}: F = {test.f:.2f}, p = {test.p_value:.3f}")
-    for better, worse in test.differences:
-        print(f"  {better} beats {worse}")
+tests = {kernel: ts.friedman_test(tables[kernel].mean, methods=FIVE) for kernel in KERNELS}
+print("Mean rank   Linear  Gaussian")
+for name, linear, gaussian in zip(FIVE, tests["linear"].mean_ranks, tests["rbf"].mean_ranks):
+    print(f"{name:<11}{linear:7.2f}{gaussian:10.2f}")
+print(f"p-value    {tests['linear'].p_value:7.3f}{tests['rbf'].p_value:10.3f}")
 
-test = tests["rbf"]
-apart = all(("RFLSTPMSVM", name) in test.differences for name in FIVE[:3])
-print(f"Mean rank of RFLSTPMSVM: {test.mean_ranks[-1]:.2f}")
-print("The claim", verdict(apart, test.significant and test.mean_ranks.argmin() == 4))
-assert test.mean_ranks.argmin() == 4 and not any(t.significant for t in tests.values())
+display(claims["ranks"])
+assert claims["ranks"].verdict == "does not hold"
+assert tests["linear"].significant and not tests["rbf"].significant
+assert not any(test.differences for test in tests.values())
 
 # %% tags=["hide-input"]
-# alt: The five models on an axis of mean rank. RFLSTPMSVM is first, and one bar joins all five.
-plots.critical_difference(test)
+# alt: The five models on an axis of mean rank. LSTSVM and RFLSTPMSVM are the best two, and one bar joins
+#   all five.
+plots.critical_difference(tests["rbf"])
 plt.show()
 
 # %% [markdown]
 # **Figure 23.1.** The mean ranks of the five models with the Gaussian kernel. One bar joins all five, so no
 # two differ significantly. CD is Nemenyi's critical difference.
 #
-# RFLSTPMSVM ranks first in Figure 23.1. But its mean rank of 2.47 is not far from 3, the expected rank if all
-# five were equally good. Friedman's test finds no significant difference with either kernel, so the claim
-# does not hold here. That does not prove that the five are equal: with 17 data sets the test can detect only
-# a large difference.
+# The claim does not hold. Its weakest case is LSTSVM, which has the same mean rank as RFLSTPMSVM in
+# Figure 23.1. The leads over TWSVM and LSTPMSVM are about half a rank. Friedman's test finds no significant
+# difference with this kernel. That does not prove that the five are equal: with 17 data sets the test can
+# detect only a large difference.
+#
+# With the linear kernel Friedman's test does find a difference, but not in the paper's direction. TWSVM ranks
+# first, and RFLSTPMSVM is tied for last. Nemenyi's test separates no pair.
 #
 # ## Is it robust to noise?
 #
 # The paper adds 5, 10, 15 and 20% of noise, and does not say of what kind. We try two kinds, on the training
 # half only. **Label noise** gives that fraction of the examples the other label. **Feature noise** replaces
 # that fraction of the entries of `X` by random values, each drawn uniformly from the range of its feature.
-# Each model is tuned again on the noisy examples, and tested on examples without noise. Two kernels, two
-# kinds of noise and four amounts make 16 settings.
+#
+# This feature noise is harsher than the library's `Noise("feature", level)`, which adds Gaussian noise with
+# that fraction of each feature's standard deviation. Here is the root mean square change of an entry of pima
+# at 20%, in standard deviations of its feature.
 
 # %%
-names = list(study.models("rbf"))
-same_splits = {"dataset": study.SMALL_SETS, "repeat": list(range(study.NOISE_REPEATS))}
+pima, rng = ts.load_dataset("pima"), np.random.default_rng(0)
+for name, (X, _) in {
+    "replaced entries": study.feature_noise(pima.X, pima.y, rng, 0.2),
+    "Gaussian noise": Noise("feature", 0.2)(pima.X, pima.y, rng),
+}.items():
+    change = (X - pima.X) / pima.X.std(axis=0)
+    print(f"{name:<17}{np.sqrt(np.mean(change**2)):.1f}")
+
+# %% [markdown]
+# Each model is tuned again on the noisy examples, and tested on examples without noise. We read "robust" as
+# more accurate than all four baselines, on average over the four amounts of noise. Two kernels and two kinds
+# of noise make four settings, and the one that is best for the paper counts. The cell prints each setting's
+# mean scores, and RFLSTPMSVM's lead in accuracy over the best baseline.
 
 
+# %%
 def curves(kernel: str, noise: str, measure: str) -> Matrix:
     """The mean score of each model (columns), without noise and with each amount (rows)."""
-    start = score_table(clean, measure, kernel=kernel, estimate="nested", **same_splits)
-    rest = [
-        score_table(noisy, measure, kernel=kernel, noise=noise, level=level)
-        for level in study.LEVELS  # one table each
-    ]
+    start = score_table(clean, measure, kernel=kernel, dataset=study.NOISE_SETS, repeat=0)
+    rest = [score_table(noisy, measure, kernel=kernel, noise=noise, level=level) for level in study.LEVELS]
     return np.array([means(table) for table in (start, *rest)])
 
 
 settings = [(kernel, noise) for kernel in KERNELS for noise in study.NOISES]
-under_noise = {
-    measure: np.vstack([curves(*setting, measure)[1:] for setting in settings])
-    for measure in ("accuracy", "g_mean")
-}
-accuracy, g_mean = under_noise.values()
-firsts = np.bincount(accuracy[:, :5].argmax(axis=1), minlength=5)
+header = [f"{KERNELS[kernel]}, {noise} noise" for kernel, noise in settings]
+under_noise = {}
+for measure, title in {"accuracy": "Accuracy (%)", "g_mean": "G-mean (%)"}.items():
+    under_noise[measure] = np.array([curves(*setting, measure)[1:].mean(axis=0) for setting in settings]).T
+    lines = [[title, *header], [":--"] + ["--:"] * 4]
+    lines += [[name, *(f"{score:.1f}" for score in row)] for name, row in zip(MODELS, under_noise[measure])]
+    if measure == "accuracy":
+        lead = under_noise[measure][4] - under_noise[measure][:4].max(axis=0)
+        lines.append(["Lead over the best baseline", *(f"{points:+z.1f}" for points in lead)])
+    display(Markdown("\n".join(f"| {' | '.join(line)} |" for line in lines)))
 
-print("16 settings accuracy  g-mean  first in")
-for j, name in enumerate(names):
-    count = f"{firsts[j]:10}" if name in FIVE else ""
-    print(f"{name:<11}{accuracy[:, j].mean():9.1f}{g_mean[:, j].mean():8.1f}{count}")
-print("The claim", verdict(firsts[-1] == 16, firsts[-1] >= 8))
-assert firsts[-1] == 3 and np.delete(g_mean.mean(axis=0), 4).max() < 62
+display(claims["noise"])
+assert claims["noise"].verdict == "inconclusive"
+assert (under_noise["accuracy"][5:] > under_noise["accuracy"][4]).all()
+assert list(under_noise["g_mean"].argmax(axis=0) == 4) == [True, True, False, True]
 
 # %% tags=["hide-input"]
-# alt: Accuracy and g-mean against the amount of noise, for two kernels and two kinds of noise.
-#   RFLSTPMSVM is among the others in accuracy, and at or near the top in g-mean.
+# alt: Accuracy and g-mean against the amount of noise, for two kernels and two kinds of noise. RFLSTPMSVM is
+#   among the others in accuracy. In g-mean it is at or near the top, except for the Gaussian kernel with
+#   label noise.
 fig, axes = plt.subplots(4, 2, figsize=(6.4, 9.0), sharex=True, sharey="col")
 for pair, (kernel, noise) in zip(axes, settings):
     for ax, measure in zip(pair, under_noise):
-        for name, curve, marker in zip(names, curves(kernel, noise, measure).T, plots.MARKERS):
+        for name, curve, marker in zip(MODELS, curves(kernel, noise, measure).T, plots.MARKERS):
             width = 2.6 if name == "RFLSTPMSVM" else 1.0
             ax.plot([0, 5, 10, 15, 20], curve, marker=marker, linewidth=width, label=name)
         ax.set(title=f"{KERNELS[kernel]}, {noise} noise", ylabel=measure.replace("_", "-") + " (%)")
@@ -292,28 +320,30 @@ fig.legend(*ax.get_legend_handles_labels(), loc="outside lower center", ncols=4)
 plt.show()
 
 # %% [markdown]
-# **Figure 23.2.** Accuracy (left) and g-mean (right) against the amount of noise, as means over ten data
-# sets. The thick line is RFLSTPMSVM. It does not lead in accuracy, but it is at or near the top in g-mean.
+# **Figure 23.2.** Accuracy (left) and g-mean (right) against the amount of noise, as means over 13 data sets
+# on one split. The thick line is RFLSTPMSVM. It does not lead in accuracy, but it often leads in g-mean.
 #
-# By accuracy, RFLSTPMSVM is first of the five in only 3 of the 16 settings. It averages 91.3%, against 92.2%
-# without its weights and 92.6% for the ordinary SVM. This agrees with the smaller experiment of chapter 16.
+# The verdict is inconclusive. The best setting for the paper is the Gaussian kernel with feature noise, where
+# RFLSTPMSVM is tied with TWSVM and slightly ahead of the other three baselines. In the other settings it is
+# 0.6 to 2.0 points behind the best baseline. Both controls are more accurate than it in all four. So we see
+# no gain in accuracy, as in chapter 16. But one split and eight pairs give a wide interval, and we cannot
+# exclude a lead of two points.
 #
-# The g-mean, on the right of Figure 23.2, gives a different result. With more noise, most models predict the
-# majority class more often. That lowers their accuracy a little, and their g-mean a lot. RFLSTPMSVM averages
-# a g-mean of 67.0, and no other model reaches 62. So its weights do have an effect: they lower the accuracy
-# by about a point, and raise the recall of the minority class. The gain is largest with the linear kernel,
-# where it exists without noise too.
+# The g-mean, on the right of Figure 23.2, gives a different result. With more noise, the accuracy of most
+# models falls a little, and their g-mean often falls a lot. RFLSTPMSVM has the best mean g-mean of all seven
+# models in three of the four settings. The exception is the Gaussian kernel with label noise. So its weights
+# do seem to have an effect: they cost about a point of accuracy, and help the minority class. The gain is
+# largest with the linear kernel, where it exists without noise too.
 #
-# We noticed this only after the runs, on two splits of ten data sets, and we did not try baselines with class
-# weights. So it is a hypothesis for a new experiment, not a conclusion.
-# [Chapter 28](28_scores_and_probabilities.ipynb) shows how class weights or a threshold raise the recall of a
-# minority class for any model.
+# We chose this measure after seeing the results, and we did not try baselines with class weights. So it is a
+# hypothesis for a new experiment, not a conclusion. [Chapter 28](28_scores_and_probabilities.ipynb) shows how
+# class weights or a threshold raise the recall of a minority class for any model.
 #
 # ## Which hyperparameters matter?
 #
 # The paper draws the accuracy as a function of $C$ and $\sigma$. We draw it for two data sets, and also as a
 # function of $C$ and $\nu$. The third hyperparameter stays at its default. Each square in the figure is a
-# mean over the test halves.
+# mean over the five test halves.
 
 # %% tags=["hide-input"]
 # alt: Accuracy on glass4 and pima. Narrow kernels and the smallest values of C do badly. Over C and
@@ -343,17 +373,32 @@ for name in study.SURFACE_SETS:
     print(f"{name}: {over_sigma.max():.1f} at C = {10.0 ** powers[i]:g}, σ = {2.0 ** powers[j]:g}")
     print("  range over σ {:.1f}, C {:.1f}, ν {:.1f}".format(*map(np.ptp, lines)))
 print(f"glass4 at C = 10⁴, σ = 4: {grids['glass4', 'sigma'][9, 7]:.1f}")
-print(f"glass4, always the majority class: {majority['glass4']:.1f}")
+glass4 = ts.load_dataset("glass4")
+[(_, test)] = study.halves(glass4, 0)
+_, counts = np.unique(glass4.y[test], return_counts=True)
+print(f"glass4, always the majority class: {100 * counts.max() / counts.sum():.1f}")
 
 # %% [markdown]
-# With a small kernel width the model always predicts the majority class, and on glass4 a small $C$ makes it
-# far worse than that. Each printed range is the highest accuracy minus the lowest, when one hyperparameter
-# varies and the other stays at its best value. The range over $\nu$ is at most half a point, as chapter 16
-# predicts. So search over $C$ and $\sigma$, and leave $\nu$ at its default.
+# With a small kernel width the accuracy is that of always predicting the majority class, and a small $C$ can
+# make it far worse than that. Each printed range is the highest accuracy minus the lowest, when one
+# hyperparameter varies and the other stays at its best value. The range over $\nu$ is less than half a point,
+# as chapter 16 predicts. So search over $C$ and $\sigma$, and leave $\nu$ at its default.
 #
-# The paper's best accuracy on glass4 is 96.2963%, at $C = 10^4$ and $\sigma = 4$. A number from one unknown
-# split cannot be tested. We get 94.7% at that grid point, and 97.2% at our own best one. Always predicting
-# the majority class already gives 93.9%.
+# The paper's accuracy on glass4 reaches 96.2963%, at $C = 10^4$ and $\sigma = 4$. That is the highest point
+# of a surface, so we take the highest test accuracy over $C$ and $\sigma$ on each split. Unlike the scores in
+# our tables, this one has a selection bias.
+
+# %%
+print("Highest on each split:", ", ".join(f"{100 * row['accuracy']:.1f}" for row in peaks))
+print(f"Tuned on the training half: {100 * tables['rbf']['glass4', 'RFLSTPMSVM']:.1f}")
+display(claims["glass4"])
+assert claims["glass4"].verdict == "inconclusive"
+
+# %% [markdown]
+# Our result agrees with the paper's number: four of the five splits exceed it, and the mean is 97.4%. The
+# verdict is inconclusive only because the interval contains that number. At the paper's own grid point we get
+# 93.6%, but the best point depends on the split. With tuning on the training half we get 95.7%, and always
+# predicting the majority class already gives 94.4% on these test halves.
 #
 # ## Are the files up to date?
 #
@@ -362,50 +407,49 @@ print(f"glass4, always the majority class: {majority['glass4']:.1f}")
 
 # %%
 runner, keys = Runner(), ["kernel", "dataset", "model", "repeat"]
-fresh = study.clean_scores(runner, "rbf", ["ecoli-0-3-4-6_vs_5"], repeats=1)
-fresh += study.clean_scores(runner, "linear", ["pima"], repeats=1)
-check_slice(fresh, clean, keys=[*keys, "estimate"], tolerance=0.02)
+fresh = study.clean_scores(runner, "linear", ["votes"], repeats=1)
+robust = {"RFLSTPMSVM": study.models("rbf")["RFLSTPMSVM"]}
+fresh += score_rows(runner.compare(robust, ["glass4"], cv=study.halves, prune=True), kernel="rbf")
+check_slice(fresh, clean, keys=keys, tolerance=0.02)
 
 for noise in study.NOISES:
     more = study.noisy_scores(runner, "linear", noise, 0.2, ["votes"], repeats=1)
     check_slice(more, noisy, keys=[*keys, "noise", "level"])
     fresh += more
 
-more = study.surface("glass4", "nu")
-check_slice(more, surfaces, keys=["dataset", "across", "value", "C"], tolerance=0.005)
-print(f"{len(fresh + more)} scores agree")
+surface, highest = study.surface("glass4", "nu"), study.peaks(runner)
+check_slice(surface, surfaces, keys=["dataset", "across", "value", "C"], tolerance=0.005)
+check_slice(highest, peaks)
+print(f"{len(fresh + surface + highest)} scores agree")
 
 # %% [markdown]
 # ## The verdicts
-#
-# | Claim | Verdict |
-# |---|---|
-# | Best on 12 of 17 data sets, linear kernel | Does not hold |
-# | Best on 13 of 17 data sets, Gaussian kernel | Holds in part |
-# | Ahead by 0.87 to 4.78 points | Holds in part |
-# | Significantly better than three baselines | Does not hold |
-# | More robust to noise than the baselines | Does not hold |
-# | LSTPMSVM is best on pima | Holds |
-# | 96.2963% on glass4 | Cannot be tested |
+
+# %%
+Markdown(table_of(claims.values()))
+
+# %% [markdown]
+# These verdicts depend on our data sets, our kinds of noise and our tuning of the baselines. The paper's
+# numbers may be correct for its own setting.
 #
 # ## Try it
 #
 # How stable is the order of the models? This cell ranks the five models and the two controls by their mean
-# nested score over the 17 data sets, without noise.
+# test score over the 17 data sets, without noise.
 
 # %%
 kernel = "rbf"  # or "linear"
 measure = "accuracy"  # or "g_mean"
-repeats = [0, 1, 2]  # which of the three splits to use
+repeats = [0, 1, 2, 3, 4]  # which of the five splits to use
 
-table = score_table(clean, measure, kernel=kernel, estimate="nested", repeat=repeats)
+table = score_table(clean, measure, kernel=kernel, repeat=repeats)
 for score, name in sorted(zip(means(table), table.models), reverse=True):
     print(f"{name:<11}{score:6.1f}")
 
 # %% [markdown]
-# 1. Set `repeats = [0]`, and then `[2]`. RFLSTPMSVM is behind TWSVM and both controls on the first of these
-#    splits, and ahead of every model on the second.
-# 2. Use all three splits again, with `kernel = "linear"` and `measure = "g_mean"`. The scores are now far
+# 1. Set `repeats = [0]`, and then `[2]`. RFLSTPMSVM is ahead of all four baselines on the first of these
+#    splits. On the second it is behind TWSVM, LSTSVM and both controls.
+# 2. Use all five splits again, with `kernel = "linear"` and `measure = "g_mean"`. The scores are now far
 #    apart. RFLSTPMSVM is first, and the same model without weights is last.
 # 3. Keep these settings, and set `repeats = [2]`. RFLSTPMSVM falls to third place. So even its lead in g-mean
 #    depends on the split.
@@ -413,10 +457,12 @@ for score, name in sorted(zip(means(table), table.models), reverse=True):
 # %% [markdown]
 # ## Summary
 #
-# - RFLSTPMSVM is as accurate as the earlier twins and the ordinary SVM. We found no significant evidence that
-#   it is more accurate, with or without noise.
-# - It has the best mean g-mean, so it may recognise a minority class better. A new experiment would have to
-#   confirm that.
+# - Six of the paper's ten claims do not hold here, and four are inconclusive. In three of those four, our
+#   estimate is close to the paper's or agrees with it.
+# - With equal tuning effort, RFLSTPMSVM is about as accurate as the earlier twins and the ordinary SVM. We
+#   found no evidence that it is more accurate, with or without noise.
+# - With the linear kernel or with feature noise, it has the best mean g-mean. So it may recognise a minority
+#   class better. A new experiment would have to confirm that.
 # - On imbalanced classes, compare every accuracy with that of always predicting the majority class.
 # - Tune $C$ and $\sigma$. The value of $\nu$ has almost no effect.
 #
@@ -454,55 +500,65 @@ for score, name in sorted(zip(means(table), table.models), reverse=True):
 # </details>
 
 # %% [markdown]
+# **Question 4.** Why do the five ecoli data sets count as one pair?
+#
+# <details>
+# <summary>Answer</summary>
+#
+# They share their examples, so a model that suits one probably suits them all. Five pairs would count the
+# same evidence several times, and could make the interval too narrow.
+#
+# </details>
+
+# %% [markdown]
 # ## Exercises
 
 # %% [markdown]
-# **Exercise 1.** The paper does not give the regularisation parameter of its TWSVM and LSTSVM, and a very
-# small value is common. Could that explain its larger leads? Compare LSTSVM with `ridge` at $10^{-2}$ and
-# $10^{-7}$ on the eight smallest data sets, first without tuning and then with $\sigma$ tuned.
+# **Exercise 1.** Without tuning, a regularisation parameter near zero made LSTSVM less accurate. Repeat
+# that comparison with the kernel width $\sigma$ tuned. Does the loss remain?
 #
 # <details>
 # <summary>Solution</summary>
 #
-# Only without tuning. The accuracy with the smaller value is then nearly seven points lower, because the
-# planes overfit. When $\sigma$ is tuned, it is no longer lower. The paper did tune, so this does not explain
-# its leads.
+# Very little of it: 0.3 points. A wider kernel gives smoother functions, so it also limits overfitting. The
+# paper did tune the width, so a value near zero may not be enough to explain its leads.
 #
 # </details>
 
 # %% tags=["solution"]
 # Solution 1
-models = {}
-for ridge in (1e-2, 1e-7):
-    model = ts.LSTSVM(C=1, ridge=ridge, **study.PLANES)
-    models[f"untuned, ridge {ridge:g}"] = ts.GridSearch(model, {})
-    models[f"tuned, ridge {ridge:g}"] = ts.GridSearch(model, {"sigma": study.WIDTHS})
-result = ts.compare(models, study.SETS[:8], cv=study.halves, repeats=2, prune=False, progress=False)
-for name, mean in zip(models, means(result.table())):
-    print(f"{name:<22}{mean:.1f}")
-usual, usual_tuned, tiny, tiny_tuned = means(result.table())
-assert 6 < usual - tiny < 7 and tiny_tuned > usual_tuned
+searches = {
+    name: ts.GridSearch(model, {"sigma": study.WIDTHS})
+    for name, model in {
+        "default": ts.LSTSVM(**study.PLANES),
+        "near zero": ts.LSTSVM(ridge=1e-6, **study.PLANES),
+    }.items()
+}
+default, near_zero = means(ts.compare(searches, class_weight=None, **small).table())
+print(f"LSTSVM {default:.1f} falls to {near_zero:.1f}: {near_zero - default:+.1f}")
+assert abs(default - near_zero) < 1
 
 # %% [markdown]
-# **Exercise 2.** Run Friedman's test on the g-mean in place of the accuracy. Is the robust twin's lead
-# significant?
+# **Exercise 2.** With the linear kernel and no noise, find RFLSTPMSVM's lead in g-mean over each of the other
+# six models, with intervals that hold together. Which leads are clearly above zero?
 #
 # <details>
 # <summary>Solution</summary>
 #
-# With the linear kernel it is, but only over LSTSVM. With the Gaussian kernel it is not. We chose this
-# measure after seeing the tables, so even that one difference needs new data to confirm it.
+# All six estimates are positive, but only the interval for "unweighted" lies above zero. So the weights raise
+# this model's g-mean, and its lead over the baselines is uncertain. We chose this measure and kernel after
+# seeing the tables, so even that one difference needs new data to confirm it.
 #
 # </details>
 
 # %% tags=["solution"]
 # Solution 2
-for kernel, title in KERNELS.items():
-    table = score_table(clean, "g_mean", kernel=kernel, estimate="nested", model=FIVE)
-    test = ts.friedman_test(table.mean, methods=FIVE)
-    print(f"{title}: p = {test.p_value:.3f}")
-    for better, worse in test.differences:
-        print(f"  {better} beats {worse}")
+others = [name for name in MODELS if name != "RFLSTPMSVM"]
+by_split = leads(clean, "g_mean", study.SETS, "RFLSTPMSVM", others, kernel="linear")
+interval = over_sources(by_split.mean(axis=2).T)
+for name, estimate, low, high in zip(others, *interval):
+    print(f"{name:<11}{estimate:+6.1f} ({low:+.1f} to {high:+.1f})")
+assert (interval.estimate > 0).all() and list(np.array(others)[interval.low > 0]) == ["unweighted"]
 
 # %% [markdown]
 # **Exercise 3.** The minority class is 5% of a data set. We change 20% of all the labels to the other class.

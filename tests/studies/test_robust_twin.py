@@ -1,14 +1,17 @@
 """The robust twin's study: its noise, its control, its surfaces and its files."""
 
+import csv
 from math import prod
 
 import numpy as np
 import pytest
+from scipy import stats
 
 import twinsphere as ts
 from twinsphere.cli import main
 from twinsphere.primal import linear, regulariser, squares
 from twinsphere.studies import read_rows, robust_twin, score_table, select
+from twinsphere.studies.claims import claims_of
 from twinsphere.studies.results import STORED
 
 RESULTS = STORED / "robust-twin"
@@ -81,3 +84,48 @@ def test_the_committed_results_are_complete(kernel):
             table = score_table(noisy, kernel=kernel, noise=noise, level=level)
             assert table.datasets == robust_twin.NOISE_SETS and table.complete.all()
             assert table.by_repeat.shape[1:] == (7, robust_twin.NOISE_REPEATS)
+
+
+@pytest.fixture(scope="module")
+def claims():
+    return claims_of("robust-twin")
+
+
+def stored_accuracies(part, **wanted):
+    with open(RESULTS / f"{part}.csv", encoding="utf-8") as file:
+        return np.array([float(r["accuracy"]) for r in csv.DictReader(file) if wanted.items() <= r.items()])
+
+
+def gaussian_accuracies():
+    """By model, data set and repeat."""
+    columns = [stored_accuracies("clean", kernel="rbf", model=name) for name in robust_twin.PAPERS_MODELS]
+    return np.reshape(columns, (5, 17, robust_twin.REPEATS))
+
+
+def clustered_interval(values, comparisons=1):
+    """The mean with the textbook's cluster-robust standard error, for the 17 data sets in their order."""
+    clusters = [[0, 3, 4, 5, 7], [1, 2], [9, 13, 14], [6], [8], [10], [11], [12], [15], [16]]
+    sums = np.array([np.sum(values[cluster] - values.mean()) for cluster in clusters])
+    error = np.sqrt(10 / 9 * np.sum(sums**2)) / 17
+    return values.mean(), *stats.t.interval(1 - 0.05 / comparisons, 9, values.mean(), error)
+
+
+def test_the_main_tables_intervals_follow_from_the_file(claims):
+    accuracy = gaussian_accuracies()
+    for name, theirs in zip(robust_twin.PAPERS_MODELS[:4], accuracy):
+        lead = 100 * (accuracy[4] - theirs).mean(axis=1)
+        assert claims[name].interval == pytest.approx(clustered_interval(lead), abs=1e-3)
+    wins = 17 * (accuracy[4] == accuracy.max(axis=0)).mean(axis=1)
+    assert claims["wins, rbf"].interval == pytest.approx(clustered_interval(wins))
+
+    # Whole numbers of examples, so that rounding breaks no tie.
+    sizes = [len(robust_twin.halves(ts.load_dataset(name), 0)[0][1]) for name in robust_twin.SETS]
+    ranks = stats.rankdata(-np.rint(accuracy.sum(axis=2) * sizes), axis=0)
+    each = [clustered_interval(theirs - ranks[4], comparisons=3) for theirs in ranks[:3]]
+    assert claims["ranks"].interval == pytest.approx(np.min(each, axis=0))
+
+
+def test_the_interval_of_the_peak_follows_from_the_file(claims):
+    peaks = 100 * stored_accuracies("peak")
+    expected = stats.ttest_1samp(peaks, 0).confidence_interval()
+    assert claims["glass4"].interval == pytest.approx((peaks.mean(), *expected))
