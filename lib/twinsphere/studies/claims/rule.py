@@ -99,7 +99,7 @@ class Claim:
     def measured(self) -> str:
         """The estimate and its interval, with a second decimal if an end is close to the bound."""
         digits = 2 if any(abs(end - self.bound) < 0.1 for end in self.interval[1:]) else 1
-        return "{:z.{n}f} ({:.{n}f} to {:.{n}f})".format(*self.interval, n=digits).replace("-", "−")
+        return "{:z.{n}f} ({:z.{n}f} to {:z.{n}f})".format(*self.interval, n=digits).replace("-", "−")
 
     @property
     def evidence(self) -> str:
