@@ -54,7 +54,10 @@ def test_no_module_imports_from_a_later_floor():
 
 
 def test_importing_the_library_loads_nothing_heavy():
-    code = "import sys, twinsphere; print(*sys.modules)"
+    # Some versions of scipy.linalg load scipy.sparse themselves.
+    code = (
+        "import sys, scipy.linalg; old = set(sys.modules); import twinsphere; print(*set(sys.modules) - old)"
+    )
     loaded = subprocess.run([sys.executable, "-c", code], capture_output=True, text=True, check=True).stdout
     assert not {"sklearn", "pandas", "matplotlib", "scipy.stats", "scipy.sparse", "joblib"} & set(
         loaded.split()

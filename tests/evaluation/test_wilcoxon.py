@@ -14,7 +14,9 @@ from twinsphere.evaluation.verdicts import ranks_against_means
 def test_against_scipy_with_and_without_ties(n, spread):
     a, b = np.random.default_rng(n).integers(0, spread, (2, n)) + np.array([[1], [0]])
     # As shares, equal differences differ by rounding.
-    [pair], expected = ts.wilcoxon_test(np.column_stack([a, b]) / (spread + 2)).pairs, stats.wilcoxon(a, b)
+    [pair] = ts.wilcoxon_test(np.column_stack([a, b]) / (spread + 2)).pairs
+    # Older versions of SciPy do not choose the exact method for few tied values by themselves.
+    expected = stats.wilcoxon(a, b, method=stats.PermutationMethod() if n <= 13 else "auto")
     assert (min(pair.r_plus, pair.r_minus), pair.p_value) == pytest.approx(tuple(expected))
     assert (pair.wins, pair.ties, pair.losses) == (sum(a > b), sum(a == b), sum(a < b))
 

@@ -78,6 +78,15 @@ def test_a_class_with_a_library_models_name_does_not_hide_that_model():
         assert_allclose(scores, model.fit(X, WORDS).decision_function(X))
 
 
+def test_a_file_opens_as_its_own_class_after_the_explorer_has_made_subclasses(tmp_path):
+    explorer = ts.explore((TWSVM(), ts.TWSVM()), X, WORDS)
+    scores_on_the_site(explorer)
+    explorer._session.panels(explorer._state)
+    for model in TWSVM(), ts.TWSVM():
+        ts.save(model.fit(X, WORDS), tmp_path / "model")
+        assert type(ts.load(tmp_path / "model")) is type(model)
+
+
 def test_a_scikit_learn_model_is_explored_but_not_offered_to_the_site():
     explorer = ts.explore(SVC(C=3), X, WORDS)
     assert explorer._repr_mimebundle_()[1] == {METADATA_KEY: None}

@@ -8,6 +8,7 @@ from typing import Any
 
 import numpy as np
 
+import twinsphere
 from twinsphere.errors import require
 from twinsphere.kernels import Kernel
 from twinsphere.models.base.estimator import Estimator, defaults_of
@@ -28,7 +29,7 @@ class MissingClassError(ValueError):
 
 def type_name(kind: type) -> str:
     """What a file calls a class: a plain name for the library's own, and module:name for a user's."""
-    is_ours = kind.__module__.startswith("twinsphere.")
+    is_ours = kind in (Kernel, getattr(twinsphere, kind.__name__, None))
     return kind.__name__ if is_ours else f"{kind.__module__}:{kind.__name__}"
 
 
@@ -38,16 +39,19 @@ def find_class(name: str) -> Any:
     found = [kind for kind in defined if type_name(kind) == name]
     module, _, own_name = name.rpartition(":")
     if module and not found:  # it may have moved, as from a script to a module
-        found = [kind for kind in defined if type_name(kind).endswith(f":{own_name}")]
+        found = _current([kind for kind in defined if type_name(kind).endswith(f":{own_name}")])
         if len({kind.__module__ for kind in found}) != 1:
             raise MissingClassError(
                 f"a model of the class {name!r}: define or import that class first "
                 "(on the command line, with --import)"
             )
     require(found, f"{name!r} is not a class of this release")
-    # A class that was defined twice, as in a notebook, is taken as its module has it now.
-    current = getattr(sys.modules.get(found[-1].__module__), own_name, None)
-    return current if current in found else found[-1]
+    return _current(found)[-1]
+
+
+def _current(kinds: list[type]) -> list[type]:
+    """Those that their modules still have, if any do. A notebook may define a class many times."""
+    return [k for k in kinds if getattr(sys.modules.get(k.__module__), k.__name__, None) is k] or kinds
 
 
 def _subclasses(kind: type) -> list[type]:
