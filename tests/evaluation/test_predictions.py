@@ -5,7 +5,7 @@ import pytest
 from scipy import sparse
 from sklearn import metrics, svm
 from sklearn.linear_model import LogisticRegression, Ridge
-from sklearn.model_selection import cross_val_predict, cross_val_score
+from sklearn.model_selection import ShuffleSplit, cross_val_predict, cross_val_score
 from sklearn.neighbors import KNeighborsClassifier
 
 import twinsphere as ts
@@ -171,3 +171,13 @@ def test_every_classifier_can_be_compared_with_balanced_weights():
     ]
     result = ts.compare(models, blobs((16, 8), gap=3), scoring="g_mean", cv=2, tune=False)
     assert result.failures == [] and result.table("roc_auc").mean.min() > 0.9
+
+
+@pytest.mark.parametrize("seed", [None, np.random.RandomState(0)])
+def test_every_level_of_noise_has_the_same_folds_from_a_splitter_that_shuffles(seed):
+    splitter = ShuffleSplit(2, test_size=0.5, random_state=seed)
+    # Noise this weak changes no label, so only other folds could change a count.
+    result = ts.compare_noise([ts.SVC()], ["glass"], [0, 1e-6], cv=splitter, tune=False, progress=False)
+    clean, noisy = (own.confusions["glass", "SVC", "nested"] for own in result.comparisons.values())
+    np.testing.assert_array_equal(clean, noisy)
+    assert splitter.random_state is seed

@@ -1,6 +1,7 @@
 """Noise in the training rows, and a comparison at several levels of it. The test rows stay as they are."""
 
 from collections.abc import Iterable, Iterator
+from copy import deepcopy
 from dataclasses import dataclass
 from typing import Any
 
@@ -135,8 +136,7 @@ def compare_noise(
         datasets: As in `compare`.
         levels: The levels, as in `Noise`.
         noise: "label" or "feature". For regressors, label noise is Gaussian noise on the target.
-        settings: Any other arguments of `compare` but `alter`. A splitter that shuffles needs a whole
-            number as its seed, or each level gets other folds.
+        settings: Any other arguments of `compare` but `alter`.
     """
     one_of("label", "feature").check("noise", noise)
     models = named_models(models)
@@ -146,8 +146,20 @@ def compare_noise(
         raise ValueError("compare_noise needs a list of levels, such as [0, 0.1], and takes no alter")
     # Every level reads them, so none may be an iterator.
     datasets, cv = (list(x) if hasattr(x, "__next__") else x for x in (datasets, settings.pop("cv", 5)))
+    seed = settings.get("random_state", 0)
     found = {
-        float(level): compare(models, datasets, cv=cv, alter=noises[level] if level else None, **settings)
+        float(level): compare(
+            models, datasets, cv=_restarted(cv, seed), alter=noises[level] if level else None, **settings
+        )
         for level in sorted(noises)
     }
     return NoiseComparison(kind, found)
+
+
+def _restarted(cv: Any, seed: int) -> Any:
+    """A copy of a splitter that draws the same folds as every other copy, even if it has no seed."""
+    if hasattr(cv, "random_state"):
+        cv = deepcopy(cv)
+        if cv.random_state is None:
+            cv.random_state = np.random.RandomState(seed)  # the kind that scikit-learn's splitters take
+    return cv

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from typing import TYPE_CHECKING, Any
 
 from twinsphere.evaluation import curves
@@ -11,6 +11,9 @@ from twinsphere.plots.style import GREY, axes_or_new, plain
 
 if TYPE_CHECKING:
     from matplotlib.axes import Axes
+
+Curve = tuple[Any, Any, str]
+"""The x and y of a curve's points, and its area in words."""
 
 
 def roc(y_true: Any, y_score: Any, ax: Axes | None = None, *, name: str = "", **options: Any) -> Axes:
@@ -26,13 +29,12 @@ def roc(y_true: Any, y_score: Any, ax: Axes | None = None, *, name: str = "", **
     Returns:
         The axes. Each curve has the gid "curve", and the dotted line of random scores "chance".
     """
-    found = list(_positive_classes(y_true, y_score, **options))
-    ax = axes_or_new(ax, size=(5.0, 4.4))
-    for label, _ in found:
-        own = options | {"positive": label}
+
+    def curve(**own: Any) -> Curve:
         false, true, _ = curves.roc_curve(y_true, y_score, **own)
-        area = f"AUC = {curves.roc_auc(y_true, y_score, **own):.3f}"
-        ax.plot(false, true, label=_key(name, label, len(found), area), gid="curve")
+        return false, true, f"AUC = {curves.roc_auc(y_true, y_score, **own):.3f}"
+
+    ax, found = _draw(ax, name, curve, _positive_classes(y_true, y_score, **options), options)
     _finish(ax, "False positive rate", "True positive rate", found, chance=(0, 1), corner="lower right")
     return ax
 
@@ -44,15 +46,12 @@ def precision_recall(
 
     The dotted line is the fraction of the rows that are positive, which is the precision of random scores.
     """
-    found = list(_positive_classes(y_true, y_score, **options))
-    ax = axes_or_new(ax, size=(5.0, 4.4))
-    for label, _ in found:
-        own = options | {"positive": label}
+
+    def curve(**own: Any) -> Curve:
         precision, recall, _ = curves.precision_recall_curve(y_true, y_score, **own)
-        area = f"AP = {curves.average_precision(y_true, y_score, **own):.3f}"
-        ax.plot(
-            recall, precision, drawstyle="steps-post", label=_key(name, label, len(found), area), gid="curve"
-        )
+        return recall, precision, f"AP = {curves.average_precision(y_true, y_score, **own):.3f}"
+
+    ax, found = _draw(ax, name, curve, _positive_classes(y_true, y_score, **options), options, "steps-post")
     _finish(ax, "Recall", "Precision", found, chance=(found[0][1],) * 2 if len(found) == 1 else None)
     return ax
 
@@ -66,9 +65,22 @@ def _positive_classes(
         yield classes.tolist()[c], weights[codes == c].sum() / weights.sum()
 
 
-def _key(name: str, label: Any, n_curves: int, area: str) -> str:
-    words = ", ".join(filter(None, [str(name), str(label) if n_curves > 1 else ""]))
-    return plain(f"{words} ({area})" if words else area)
+def _draw(
+    ax: Axes | None,
+    name: str,
+    curve: Callable[..., Curve],
+    classes: Iterator[Any],
+    options: Any,
+    style: str = "default",
+) -> tuple[Axes, list[Any]]:
+    """Draw the curve of each class, named for the legend. Returns the axes and the classes."""
+    found = list(classes)
+    ax = axes_or_new(ax, size=(5.0, 4.4))
+    for label, _ in found:
+        x, y, area = curve(**options | {"positive": label})
+        words = ", ".join(filter(None, [str(name), str(label) if len(found) > 1 else ""]))
+        ax.plot(x, y, drawstyle=style, label=plain(f"{words} ({area})" if words else area), gid="curve")
+    return ax, found
 
 
 def _finish(ax: Axes, x: str, y: str, found: list[Any], chance: Any, corner: Any = "best") -> None:

@@ -43,6 +43,8 @@ class ULSTPMSVM(TwinClassifier):
     distance: str = "coefficients"
 
     def plane(self, near: Rows, far: Rows) -> Problem:
+        if self.universum is None:
+            raise ValueError("to state one plane, give a universum: only fit makes its own")
         if np.shape(self.universum)[0] and as_features(self.universum).shape[1] != near.X.shape[1]:
             raise ValueError(f"universum must have the {near.X.shape[1]} columns of X")
         errors = squares(near) + squares(near.at(self.universum), target=1 - self.epsilon)
