@@ -4,11 +4,13 @@ from math import prod
 
 import numpy as np
 import pytest
+from scipy import stats
 
 import twinsphere as ts
 from twinsphere.kernels import gaussian
-from twinsphere.studies import Runner
+from twinsphere.studies import Runner, select, stored_rows
 from twinsphere.studies import tree as study
+from twinsphere.studies.claims import claims_of
 
 
 @pytest.mark.parametrize("scheme", study.SCHEMES.values())
@@ -61,3 +63,23 @@ def test_every_part_runs_and_times_are_never_cached(monkeypatch, tmp_path):
     assert not list(tmp_path.iterdir())
     for part in study.PARTS.values():
         assert "iris" in part.show(part.compute(Runner(quick=True, cache=tmp_path)))
+
+
+def stored(part, column, model):
+    """By data set and repeat."""
+    rows = stored_rows("tree", part)
+    return np.array([[r[column] for r in select(rows, dataset=name, model=model)] for name in study.DATASETS])
+
+
+def test_the_trees_accuracy_is_paired_by_repeat_and_corrected_for_two_baselines():
+    tree, ovo = (100 * stored("schemes", "accuracy", model).mean(axis=0) for model in ("tree", "OVO"))
+    expected = stats.ttest_rel(tree, ovo).confidence_interval(0.975)
+    assert claims_of("tree")["tree accuracy"].interval[1:] == pytest.approx(tuple(expected))
+
+
+def test_the_spheres_speed_is_paired_by_data_set_with_the_same_solver():
+    logs = [
+        np.log(stored("times", "fit_seconds", f"{kind} by SMO")).mean(axis=1) for kind in ("HSMC", "LSHS")
+    ]
+    expected = np.exp(stats.ttest_rel(*logs).confidence_interval())
+    assert claims_of("tree")["sphere speed"].interval[1:] == pytest.approx(tuple(expected))

@@ -24,7 +24,7 @@ SCHEMES = {"tree": TreeSVM, "OVO": OneVsOne, "OVR": OneVsRest}
 REPEATS = 5
 
 # For the costs, all models share a multiple of the default width, and the SVMs share a C. These are the
-# values that OVO chooses on the first split.
+# values that OVO chooses on the first split, except for C on glass, where it chooses 512.
 CHOSEN = {"glass": (2.0, 64.0), "optdigits": (2.0, 8.0), "satimage": (0.5, 8.0), "letter": (0.5, 8.0)}
 
 

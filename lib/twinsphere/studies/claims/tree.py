@@ -1,6 +1,7 @@
 """The claims of the papers on the tree of SVMs and on the least-squares spheres.
 
-We have the tree's data sets, so its pairs are the repeats. For the spheres they are our data sets.
+Each is judged by its mean over the data sets. We have the tree's data sets, so its pairs are the repeats.
+For the spheres the pairs are our data sets.
 """
 
 from collections.abc import Sequence
@@ -34,28 +35,29 @@ def claims() -> dict[str, Claim]:
     return {
         "tree accuracy": Claim(
             "The tree of SVMs is somewhat more accurate than one-versus-one and one-versus-rest",
-            "The smaller of its two mean leads, in points",
+            "Its mean lead on the paper's four data sets over the more accurate of the two, in points",
             paired(tree.mean(axis=0), resolution).least(),
             0,
             "Is the tree more accurate?",
         ),
         "tree speed": Claim(
-            "The tree is faster than both",
-            "How many times as fast as the faster one, in training or in prediction",
+            "The tree of SVMs is faster than one-versus-one and one-versus-rest",
+            "How many times as fast as the faster of the two, on average over the four data sets, "
+            "in training or in prediction, whichever is better for the tree",
             paired(speed_ups).least(1).most().apply(np.exp),
             1,
             "Is the tree faster?",
         ),
         "sphere accuracy": Claim(
             "The least-squares spheres (LSHS-MCSVM) are more accurate than enclosing spheres (HSMC-SVM)",
-            "Their mean lead, in points",
+            "Their mean lead on seven data sets, in points",
             paired(spheres.mean(axis=(1, 2))),
             0,
             "Are the least-squares spheres more accurate?",
         ),
         "sphere speed": Claim(
             "The least-squares spheres train faster than enclosing spheres",
-            "How many times as fast, when both use the paper's solver, SMO",
+            "How many times as fast, on average over four data sets, when both use the paper's solver, SMO",
             paired(log_speed_ups("fit_seconds", "LSHS by SMO", ["HSMC by SMO"]).mean(axis=(1, 2))).apply(
                 np.exp
             ),
