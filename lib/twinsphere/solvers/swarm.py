@@ -97,9 +97,10 @@ def swarm_qp(qp: QP, generations: int = 150, random_state: Any = 0) -> Solution:
     constraints, and the all-zero candidate is never kept, because it defines no plane. See eq. 9.9 for why it
     misses the optimum, and eq. 10.10 for why its planes still classify well.
     """
-    qp = replace(qp, hessian=qp.hessian.restrict(np.arange(len(qp.linear))))
+    hessian = qp.hessian.restrict(np.arange(len(qp.linear)))
+    qp = replace(qp, hessian=hessian)
     x, _ = search_qp(qp, generations, random_state)
-    return certify(qp, x, qp.gradient(x), DEFAULT_TOL, float(qp.hessian.diagonal().max()), generations)
+    return certify(qp, x, qp.gradient(x), DEFAULT_TOL, float(hessian.diagonal().max()), generations)
 
 
 def search_qp(
