@@ -1,13 +1,15 @@
 # %% [markdown]
 # # 20. Claims: HA-MBSVM
 #
-# The paper on HA-MBSVM reports that this model is more accurate than the SVM and MBSVM, and that its parts
-# work best together. In this chapter we repeat its experiments, and give each claim a verdict. The paper's
-# tables were not available to us. So we test what its text says about them, and quote none of their entries.
+# [The paper on HA-MBSVM](references.md#mo-2023) reports that this model is more accurate than the SVM and
+# MBSVM, and that its parts work best together. Here we repeat its experiments, and give each claim a verdict.
+# The paper's tables were not available to us, so we test what its text says about them. The rule for a
+# verdict also serves chapters 21 to 23 and 30.
 #
 # ## What you will learn
 #
-# - How to turn a paper's statements into checks that can pass or fail.
+# - How to compute a confidence interval from paired differences, and turn it into a verdict.
+# - Why a claim about many cases is hard to confirm.
 # - How much selection bias adds to the best score of a grid search.
 # - Which hyperparameters of HA-MBSVM affect its accuracy.
 # - How to read an ablation study, and why it needs controls.
@@ -15,7 +17,7 @@
 # You need: chapters [10](10_ha_mbsvm.ipynb), [17](17_tuning.ipynb) and [18](18_friedman_nemenyi.ipynb).
 #
 # The study's code is in [`ha_mbsvm.py`](../lib/twinsphere/studies/ha_mbsvm.py). It takes too long to run in a
-# notebook, so this chapter reads the files that it wrote. To make them again:
+# notebook, so this chapter reads the files that one command wrote:
 #
 # ```sh
 # twinsphere reproduce ha-mbsvm --out lib/twinsphere/studies/stored
@@ -23,176 +25,282 @@
 
 # %%
 import math
-from collections.abc import Sequence
 
 import matplotlib.pyplot as plt
 import numpy as np
 from IPython.display import Markdown, display
+from scipy import stats
 
 import twinsphere as ts
-from twinsphere.arrays import Mask, Matrix
-from twinsphere.evaluation.score_table import ScoreTable
 from twinsphere.plots.style import COLOURS, GREY, MARKERS, use_style
-from twinsphere.studies import Runner, check_slice, score_table, select, stored_rows
+from twinsphere.studies import Row, Runner, check_slice, score_table, select, stored_rows
 from twinsphere.studies import ha_mbsvm as study
-from twinsphere.studies.ha_mbsvm import DATASETS, EXACT, FLIES, FOUR_MEASURES
+from twinsphere.studies.claims import claims_of, leads, paired, table_of, values_of
+from twinsphere.studies.claims.ha_mbsvm import SCALINGS, main_leads, resolutions, variants_leads
+from twinsphere.studies.ha_mbsvm import BASELINES, DATASETS, EXACT, FLIES, FOUR_MEASURES, WHOLE_GRID
 
 use_style()
-scores, best, unscaled, sensitivity, ablation = (
-    stored_rows("ha-mbsvm", part) for part in ("scores", "best", "unscaled", "sensitivity", "ablation")
+scores, best, unscaled, sensitivity, ablation, solvers = (
+    stored_rows("ha-mbsvm", part)
+    for part in ("scores", "best", "unscaled", "sensitivity", "ablation", "solvers")
 )
+claims = claims_of("ha-mbsvm")
 
 # %% [markdown]
 # ## The protocol
 #
 # There are six small data sets and three *baselines*, the models with which HA-MBSVM is compared. They are
 # the one-versus-one (OVO) SVM, the one-versus-rest (OVR) SVM, and MBSVM. All use the Gaussian (RBF) kernel.
-# The paper gives each model a grid of hyperparameters, and we use those grids. A *grid point* is one
-# combination of their values. Every search scores every grid point (`prune=False`).
-#
 # The paper gives no regularisation parameter for the hyperplanes ("planes" for short). We use `ridge=0.01`,
 # where the library's default is 0.1.
 #
-# | Hyperparameter | Baselines | HA exact | HA flies |
+# The paper gives each model a grid of hyperparameters. A *grid point* is one combination of their values.
+# Each baseline has 225 grid points, but HA-MBSVM has 25,515, and a larger grid tends to give a higher best
+# score. **For equal tuning effort, we give HA-MBSVM 225 of its grid points.** Their choice is ours. They
+# include the kernel widths and thresholds that the paper found best.
+#
+# | Hyperparameter | Baselines | HA-MBSVM, the paper's grid | HA-MBSVM, our part of it |
 # |:--|:--|:--|:--|
-# | Kernel width $\sigma$ | 15, from $2^{-10}$ to $2^4$ | 9, from $2^{-3}$ to $2^7$ | 4, from 0.7 to 9.5 |
-# | Penalty $C$ | 15, from $2^{-2}$ to $2^{12}$ | $2^3$, $2^9$, $2^{15}$ | $2^3$ |
+# | Kernel width $\sigma$ | 15, from $2^{-10}$ to $2^4$ | 9, from $2^{-3}$ to $2^7$ | 5, from 0.3 to 9.5 |
+# | Penalty parameter $C$ | 15, from $2^{-2}$ to $2^{12}$ | $2^3$, $2^9$, $2^{15}$ | $2^3$ |
 # | Threshold $\theta$ | | 5, from 0.2 to 1 | the same |
-# | Margin $d$ | | 7, from 1 to 64 | 1, 64 |
-# | Spheres' $\sigma_s$ | | $2^{-2}$, $2^4$, $2^{10}$ | $2^4$ |
+# | Margin $d$ | | 7, from 1 to 64 | 1, 8, 64 |
+# | Spheres' $\sigma_s$ | | $2^{-2}$, $2^4$, $2^{10}$ | the same |
 # | Spheres' $C_s$ | | $2^{-2}$, $2^4$, $2^{10}$ | $2^{-2}$ |
-# | Generations | | | 90 |
+# | Generations | | 90, 150, 210 | 90 |
 #
 # An entry such as "15, from …" gives the number of values and their range. The paper prints the baselines'
 # values of $C$ as $2^{-2}$, $2^{-3}$, $2^{-4}$, …, $2^{12}$. A falling sequence cannot end there, so we read
 # it as rising by factors of 2.
 #
-# HA-MBSVM appears twice. *HA exact* solves its dual problems exactly. It searches the paper's whole grid,
-# except for the three numbers of generations, which an exact solver does not use. *HA flies* is the paper's
-# own method, which uses the fruit-fly optimiser of [chapter 9](09_fruit_flies.ipynb). That optimiser cannot
-# share work between grid points as the exact solver does, so it searches only the part of the grid in the
-# last column. We chose this part before any run, around the kernel widths that the paper found best.
+# HA-MBSVM appears three times:
+#
+# - *HA flies* is the paper's method, on our part of the grid. It uses the fruit-fly optimiser of
+#   [chapter 9](09_fruit_flies.ipynb), with the paper's one random sign for each fly.
+# - *HA exact* solves the same dual problems exactly. It is a *control*: a model that differs from another in
+#   one respect only, so that a comparison shows the effect of that difference.
+# - *HA exact, whole grid* searches the paper's grid, except for the generations, which an exact solver does
+#   not use. It shows what the larger grid adds, and decides no verdict.
 
 # %%
 points = {name: math.prod(map(len, s.grid.values())) for name, s in study.SEARCHES.items()}
 for name, count in points.items():
     print(f"{name:21}{count:6,} grid points")
-print(f"{'the paper':21}{points[EXACT] * len(study.GENERATIONS):6,} grid points")
+assert points[WHOLE_GRID] * len(study.GENERATIONS) == 25_515
 
 # %% [markdown]
-# "HA exact, small grid" is a *control*: a model that differs from another in one respect only. It is the
-# exact solver on the small grid of HA flies. It tells us whether a difference comes from the solver or from
-# the grid.
-#
 # The paper reports the best accuracy over each grid, by five-fold cross-validation.
 # [Chapter 17](17_tuning.ipynb) showed that this estimate is too high, because the same examples choose the
-# grid point and score it. This *selection bias* grows with the grid. So we compute two estimates from the
-# same folds. The *best over the grid* is the paper's estimate; the code calls it `optimistic`. The *nested*
-# estimate comes from nested cross-validation, and estimates the score on new data.
+# grid point and score it. That is *selection bias*. So we compute two estimates. The *best over the grid* is
+# the paper's estimate, and decides the verdicts; the code calls it `optimistic`. The *nested* estimate tells
+# us what to expect on new data.
 #
 # > **Algorithm 20.1. Two estimates of a tuned model's score**
 # >
-# > *Input:* a data set, a model and its grid. *Output:* the best score over the grid and the nested score,
-# > each with its standard deviation.
+# > *Input:* a data set, a model and its grid. *Output:* five best scores over the grid, and two nested
+# > scores.
 # >
-# > 1. Repeat three times:
+# > 1. For each of five *repeats*:
 # >     1. Split the examples at random into five folds. All models get the same split.
 # >     2. For each grid point and each fold, fit on the other four folds and predict this fold.
 # >     3. Score each grid point on its predictions for all five folds. The highest score is the *best over
 # >        the grid*.
-# >     4. For each fold, choose a grid point by three-fold cross-validation within the other four folds. Fit
-# >        it on those four, and predict this fold. The score of these predictions is the *nested* score.
-# > 2. Return the mean and the standard deviation of each score over the three repeats.
+# >     4. In the first two repeats only: for each fold, choose a grid point by three-fold cross-validation
+# >        within the other four folds. Fit it on those four, and predict this fold. The score of these
+# >        predictions is the *nested* score.
 #
-# Each example is a row of `X`. The features are standardised with the means and standard deviations of the
-# training examples alone.
+# To save time, the inner searches of the last step use [pruning](19_speed.ipynb#pruning), which drops poor
+# grid points early. No other search does. Each example is a row of `X`. The features are standardised with
+# the means and standard deviations of the training examples alone.
+#
+# The paper does not say whether it scaled its features, so we also compute its estimate on *unscaled* ones.
+# There, HA-MBSVM uses the exact solver to save time. Unscaled features need a wider range of $\sigma$, so it
+# has 225 other grid points: all nine widths, the five thresholds, and five values of $C$ from $2^{-3}$ to
+# $2^9$, with $d = 1$, $\sigma_s = 2^4$ and $C_s = 2^{-2}$. The few examples of dermatology that have a
+# missing value are left out of this experiment.
 #
 # Every search chooses its grid point by accuracy, but the paper reports three more measures. The *recall* of
 # a class is the fraction of its examples that are classified correctly. Its *precision* is the fraction of
 # the predictions of that class that are correct. Its *F1* score is the harmonic mean of the two: twice their
-# product, divided by their sum. We report the mean of each over the classes. Chapters 21 to 23 follow the
-# same protocol, with other splits.
+# product, divided by their sum. We report the mean of each over the classes.
 #
 # ## The rule for a verdict
 #
-# We fixed this rule before we saw the results. A claim is divided into *checks*, one for each data set and
-# measure that it names. Each check compares means over the repeats.
+# A score changes with the random split, so a higher mean may be due to chance. We therefore write each claim
+# as "this quantity is at least that *bound*", and measure the quantity together with its uncertainty. Usually
+# the quantity is a model's *lead*: its score minus a baseline's, in percentage points, or *points* for short.
+# For "better", the bound is 0. The papers give no numbers for "similar" and "nearly the best". We read them
+# as at most two points behind, so their bound is −2.
 #
-# - A claim **holds** if every check passes by the paper's estimate, and also by the nested estimate where
-#   there is one.
-# - It **does not hold** if fewer than half pass, even by the paper's own estimate.
-# - Otherwise it **holds in part**.
+# ### Paired differences
 #
-# Where both HA exact and HA flies were run, we count the one that passes more checks. This favours the paper.
-# "Nearly the best" means within one point of accuracy. Here and below, a *point* of a score is a percentage
-# point.
+# Some splits are easier than others for all models. So we score two models on the same split, and subtract.
+# The result is a *paired difference*, from which the effect that the models share has cancelled. What counts
+# as one pair decides what we can conclude:
 #
-# A check asks only which model is ahead. Of two equally good models, each would pass about half of the checks
-# by chance. So we also look at the sizes of the differences.
+# - **Where we have the paper's own data sets, a pair is a repeat.** The result then covers other random
+#   splits of these same data. It does not cover new samples of data, which would vary more. This is the case
+#   in this chapter.
+# - **Where we chose the data sets, a pair is a data set.** The result then covers other, similar data sets.
+#   Data sets that share their examples count as one pair.
+#
+# ### The confidence interval
+#
+# Let $\Delta_1, \dots, \Delta_N$ be the differences of $N$ pairs. Their mean and their variance are
+#
+# $$
+# \bar\Delta = \frac1N \sum_i \Delta_i, \qquad s^2 = \frac{1}{N - 1} \sum_i (\Delta_i - \bar\Delta)^2.
+# \tag{20.1}
+# $$
+#
+# We want the true lead $\mu$, which is the mean over all possible pairs. Assume that the differences are
+# independent and normally distributed. For scores, the second assumption is only approximate. Then
+# $(\bar\Delta - \mu) / (s / \sqrt N)$ has *Student's t distribution* with $N - 1$ degrees of freedom. It
+# resembles the standard normal distribution, but is wider, because $s$ is itself an estimate.
+#
+# Let $t_\alpha$ be the number that this ratio exceeds in absolute value with probability $\alpha$. With
+# probability $1 - \alpha$, we then have $\lvert \bar\Delta - \mu \rvert \le t_\alpha s / \sqrt N$, or
+#
+# $$
+# \bar\Delta - t_\alpha \frac{s}{\sqrt N} \;\le\; \mu \;\le\; \bar\Delta + t_\alpha \frac{s}{\sqrt N}.
+# \tag{20.2}
+# $$
+#
+# We take $\alpha = 0.05$, which gives the 95% *confidence interval*. In 95% of such experiments, the interval
+# contains $\mu$.
+#
+# ### The three verdicts
+#
+# | The interval | Verdict |
+# |:--|:--|
+# | Lies wholly above the bound | The claim **holds** |
+# | Lies wholly below the bound | It **does not hold** |
+# | Contains the bound | The result is **inconclusive**: our experiment cannot tell |
+#
+# An inconclusive result is not evidence against a paper. Nor does a model fail a claim by doing better than
+# the paper said.
+#
+# ### A case by hand
+#
+# In five repeats, a model leads by 2, 4, 3, 1 and 5 points. By eq. 20.1, $\bar\Delta = 3$ and
+# $s^2 = (1 + 1 + 0 + 4 + 4)/4 = 2.5$. So $s / \sqrt 5 = 0.707$. With four degrees of freedom,
+# $t_{0.05} = 2.776$, and eq. 20.2 gives $3 \pm 1.96$. The interval from 1.04 to 4.96 lies above zero, so the
+# claim "this model is better" holds. The library's function `paired` agrees.
 
 # %%
-TIE = 1e-5  # the files keep six digits
-verdicts = {}
-
-
-def give_verdict(claim: str, checks: Sequence[Mask], nested: Sequence[Mask] = ()) -> None:
-    """Give a verdict. `checks` and `nested` have an array of checks for each solver."""
-    passed, total = max(map(np.count_nonzero, checks)), np.size(checks[0])
-    passed_nested = max(map(np.count_nonzero, nested), default=passed)
-    verdict = "holds in part" if 2 * passed >= total else "does not hold"
-    verdict = "holds" if passed == passed_nested == total else verdict
-    counts = f"{passed} of {total}", f"{passed_nested} of {total}" if nested else ""
-    verdicts[claim] = (*counts, verdict)
-    also = f", nested {counts[1]}" if nested else ""
-    print(f"{claim}\n    {counts[0]}{also}: {verdict}")
-
-
-def among(*names: str) -> Mask:
-    return np.isin(DATASETS, names)
-
-
-# %% tags=["hide-input"]
-# How the tables are shown
-def show(header: Sequence[str], rows: Sequence[Sequence[str]], align: str = "--:") -> None:
-    lines = [header, [":--"] + [align] * (len(header) - 1), *rows]
-    display(Markdown("\n".join(f"| {' | '.join(line)} |" for line in lines)))
-
-
-def show_scores(table: ScoreTable, note: str = "") -> None:
-    """Percentages with their standard deviation over the repeats. A row's best is bold."""
-    rows = []
-    for name, means, spreads in zip(table.datasets, 100 * table.mean, 100 * table.std):
-        cells = [
-            f"{m:.1f}&nbsp;±&nbsp;{s:.1f}".removesuffix("&nbsp;±&nbsp;nan") for m, s in zip(means, spreads)
-        ]
-        rows.append([name, *(f"**{c}**" if m > max(means) - 1e-3 else c for c, m in zip(cells, means))])
-    rows.append(["Mean", *(f"{mean:.1f}" for mean in 100 * table.mean.mean(axis=0))])
-    show([f"{table.title}{note} (%)", *table.models], rows)
-
+by_hand = [2, 4, 3, 1, 5]
+assert round(stats.t.ppf(1 - 0.05 / 2, df=4), 3) == 2.776
+assert np.allclose(paired(by_hand), [3, 1.04, 4.96], atol=0.005)
+ts.show_source(paired)
 
 # %% [markdown]
+# The variable `reach` is the half-width of the interval in eq. 20.2. The code makes two changes to it.
+#
+# ### At least one test example
+#
+# On a small data set, all the differences can be equal. Then $s = 0$, and the interval has no width. A claim
+# could fail because of a single flower of iris. So the half-width is never less than the effect of one test
+# example, which the code calls `resolution`. For accuracy on the 150 flowers, that is $100/150 = 0.67$
+# points.
+#
+# ### Many comparisons
+#
+# Most claims are about several data sets, baselines or measures, and so need $k$ intervals. If each misses
+# its true value with probability 0.05, then among dozens of them some probably do. The probability that at
+# least one misses is at most the sum of their probabilities. So we compute each interval with $\alpha / k$ in
+# place of $\alpha$:
+#
+# $$
+# \Pr(\text{some interval misses}) \le k \cdot \frac{\alpha}{k} = \alpha.
+# \tag{20.3}
+# $$
+#
+# This is the *Bonferroni correction*. We apply it within each claim, and not across the claims. In the code,
+# $k$ is `mean.size`.
+#
+# Now suppose that every true lead $\mu_j$ lies in its interval, from $l_j$ to $u_j$. A minimum cannot fall
+# when one of its entries rises, and neither can a maximum. So
+#
+# $$
+# \begin{aligned}
+# \min_j l_j &\le \min_j \mu_j \le \min_j u_j, \\
+# \max_j l_j &\le \max_j \mu_j \le \max_j u_j.
+# \end{aligned}
+# \tag{20.4}
+# $$
+#
+# - **The weakest case.** A claim about all of several cases is a claim about the smallest lead, so we use the
+#   first line. It holds if every interval is above the bound, and one interval below the bound refutes it.
+# - **The most favourable reading.** Where a paper leaves something open, such as the scaling, we try each
+#   reading and use the second line. One reading is enough for the claim to hold.
+#
+# The two ends of the result can come from different cases. Here is our case by hand again, as one of $k$
+# comparisons.
+
+# %%
+for k in 1, 6, 30:
+    estimate, low, high = paired([by_hand] * k).least()
+    print(f"k = {k:2}: {estimate:.1f} ({low:.1f} to {high:.1f})")
+assert low < 0
+
+# %% [markdown]
+# The model is ahead in every repeat, but as one of 30 comparisons its lead is inconclusive. Our first claim
+# has that many. **With five repeats and dozens of comparisons the intervals are wide, so many verdicts are
+# inconclusive.** The rule seldom gives a wrong verdict, but it often gives none. So we report the means as
+# well.
+#
 # ## The main table
 #
 # The first table uses the paper's estimate, and the second the nested estimate. The number after ± is the
-# standard deviation over the three repeats. It measures the variation between random splits into folds. The
-# variation between different samples of data is larger, and is not shown.
+# standard deviation over the repeats.
 
 # %%
-MODELS = ["OVO SVM", "OVR SVM", "MBSVM", EXACT, FLIES]
-ESTIMATES = ["optimistic", "nested"]
-optimistic, nested = (score_table(scores, model=MODELS, estimate=e) for e in ESTIMATES)
-show_scores(optimistic)
-show_scores(nested, ", nested")
+optimistic, nested = (score_table(scores, estimate=e) for e in ("optimistic", "nested"))
+display(optimistic, nested)
+
+# %% [markdown]
+# The function `mean_lead` gives a model's lead as a mean over the six data sets. That is one comparison, and
+# it averages much of the noise, so its interval is narrow.
+
+
+# %%
+def mean_lead(rows: list[Row], model: str, other: str) -> dict[str, float]:
+    """Print a model's mean lead in accuracy with its interval, and return its lead on each data set."""
+    lead = leads(rows, "accuracy", DATASETS, model, [other])[:, 0]  # by data set and repeat
+    estimate, low, high = paired(lead.mean(axis=0))
+    print(f"{model} minus {other}: {estimate:+z.1f} ({low:+z.1f} to {high:+z.1f})")
+    return dict(zip(DATASETS, lead.mean(axis=1)))
+
+
+papers_estimate = select(scores, estimate="optimistic")
+for other in (*BASELINES, EXACT):
+    mean_lead(papers_estimate, FLIES, other)
+mean_lead(papers_estimate, WHOLE_GRID, EXACT)
+
+same_splits = score_table(papers_estimate, repeat=[0, 1])
+bias = 100 * (same_splits.mean - nested.mean)
+assert np.allclose([bias.mean(axis=0).min(), bias.mean(axis=0).max()], [1.6, 2.9], atol=0.05)
+assert DATASETS[bias.mean(axis=1).argmax()] == "tae"
+assert [round(100 * np.ptp(table.mean.mean(axis=0)), 1) for table in (optimistic, nested)] == [1.1, 0.6]
+
+# %% [markdown]
+# The models are close. By the paper's estimate, HA flies is 0.7 points above MBSVM on average, and that
+# interval is above zero. It is 0.2 and 0.3 points below the two SVMs, and those intervals contain zero. It is
+# also 0.6 points above HA exact, so solving the dual problem exactly gives no more accuracy.
+#
+# By the nested estimate, all six means lie within 0.6 points, and HA flies has the highest. Two repeats are
+# too few to order them. The whole grid adds 0.7 points to the best score of HA exact, but nothing to its
+# nested score.
 
 # %% tags=["hide-input"]
-# alt: For each of six data sets and five models, a line from the best accuracy over the grid to the
-#   nested accuracy. The lines are mostly longer than the gaps between the models.
-fig, axes = plt.subplots(3, 2, figsize=(6.2, 6.2), sharey=True)
-for ax, name, high, low in zip(axes.flat, DATASETS, 100 * optimistic.mean, 100 * nested.mean):
-    ax.hlines(MODELS, low, high, color=GREY, linewidth=1)
-    ax.plot(high, MODELS, "o", color=COLOURS[1], mfc="white", label="best over the grid")
-    ax.plot(low, MODELS, "s", color=COLOURS[0], label="nested")
-    ax.set(title=name, ylim=(4.6, -0.6))
+# alt: For each of six data sets and six models, a line from the best accuracy over the grid to the
+#   nested accuracy. The lines are often longer than the gaps between the models.
+fig, axes = plt.subplots(3, 2, figsize=(6.4, 6.4), sharey=True)
+for ax, name, high, low in zip(axes.flat, DATASETS, 100 * same_splits.mean, 100 * nested.mean):
+    ax.hlines(nested.models, low, high, color=GREY, linewidth=1)
+    ax.plot(low, nested.models, "s", color=COLOURS[0], label="nested")
+    ax.plot(high, nested.models, "o", color=COLOURS[1], mfc="white", label="best over the grid")
+    ax.set(title=name, ylim=(5.6, -0.6))
     ax.locator_params(axis="x", nbins=4, integer=True)
 for ax in axes[-1]:
     ax.set_xlabel("accuracy (%)")
@@ -200,209 +308,191 @@ fig.legend(*ax.get_legend_handles_labels(), loc="outside upper center", ncols=2,
 plt.show()
 
 # %% [markdown]
-# **Figure 20.1.** The two estimates of each model's accuracy. The distance between a model's two estimates is
-# often larger than the distance between two models. Each panel has its own scale.
-
-# %%
-bias = 100 * (optimistic.mean - nested.mean).mean(axis=0)
-for name, amount in zip(MODELS, bias):
-    print(f"{name:9} selection bias: {amount:.1f} points")
-for table in optimistic, nested:
-    test = ts.friedman_test(table.mean.round(5), methods=MODELS)
-    print(f"Friedman, {table.title}:\n    the models differ: {test.significant}")
-    assert not test.significant
-spreads = [round(100 * np.ptp(table.mean.mean(axis=0)), 1) for table in (optimistic, nested)]
-assert spreads == [1.0, 1.3]
-assert 1.5 < bias.min() < bias.max() < 3.2
-
-for name, sets in ("all six sets", among(*DATASETS)), ("all but tae", ~among("tae")):
-    means = 100 * nested.mean[sets].mean(axis=0)
-    print(f"Nested lead of HA flies on {name}: {means[4] - means[:3].max():.1f}")
-
-# %% [markdown]
-# The five models are close. Their means lie within 1.0 point of each other by the paper's estimate, and
-# within 1.3 points by the nested estimate. Friedman's test ([chapter 18](18_friedman_nemenyi.ipynb)) finds no
-# significant difference, but with only six data sets it could detect only a large one. The choice of
-# *estimate* matters more than the choice of model. The best over the grid is 1.6 to 3.1 points above the
-# nested estimate, and the baselines have this bias too.
+# **Figure 20.1.** The two estimates of each model's accuracy, in the two repeats that have both. The distance
+# between a model's two estimates is often larger than the distance between two models. Each panel has its own
+# scale.
 #
-# The paper's method does well. HA flies searches 40 grid points and each baseline 225, but HA flies has the
-# highest nested mean, 0.9 points above the best baseline. Most of that lead comes from tae, which is a poor
-# test (exercise 1). Without tae the lead is 0.3 points. On lymph, both versions of HA-MBSVM lead by about two
-# to three points.
+# So the choice of estimate matters more than the choice of model. On average over the data sets, a model's
+# best score is 1.6 to 2.9 points above its nested score. The baselines have this bias too. It is largest on
+# tae, which is a poor data set for comparing models (exercise 1).
 #
-# The next table adds the control and the other measures, as means over the six data sets. The *g-mean* is the
-# geometric mean of the classes' recalls. It is zero if no example of some class is classified correctly.
+# The next table has the other measures, as means over the six data sets. The *g-mean* is the geometric mean
+# of the classes' recalls. No model is the best by every measure.
+
 
 # %% tags=["hide-input"]
-# The other measures, and the control
-columns = []
-for measure in (*FOUR_MEASURES, "g_mean"):
-    high, low = (100 * score_table(scores, measure, estimate=e).mean.mean(axis=0) for e in ESTIMATES)
-    columns.append([f"{a:.1f}&nbsp;/&nbsp;{b:.1f}" for a, b in zip(high, low)])
-header = ["Best / nested (%)", "Accuracy", "Precision", "Recall", "F1", "G-mean"]
-show(header, list(zip(score_table(scores, estimate="nested").models, *columns)))
-show_scores(
-    score_table(scores, "g_mean", model=MODELS, estimate="nested", dataset=["zoo", "lymph", "dermatology"]),
-    ", nested",
+# The table of the other measures
+def show_table(header: list[str], rows: dict[str, list[str]], align: str = "--:") -> None:
+    lines = [header, [":--"] + [align] * (len(header) - 1), *([name, *row] for name, row in rows.items())]
+    display(Markdown("\n".join(f"| {' | '.join(line)} |" for line in lines)))
+
+
+def both_estimates(model: str, measure: str) -> str:
+    tables = (score_table(scores, measure, model=model, estimate=e) for e in ("optimistic", "nested"))
+    return "&nbsp;/&nbsp;".join(f"{100 * table.mean.mean():.1f}" for table in tables)
+
+
+show_table(
+    ["Best / nested (%)", "Precision", "Recall", "F1", "G-mean"],
+    {model: [both_estimates(model, m) for m in (*FOUR_MEASURES[1:], "g_mean")] for model in nested.models},
 )
 
 # %% [markdown]
-# The control is about a point behind HA flies in accuracy, by either estimate. So solving the dual problem
-# exactly gives no more accuracy, as in chapter 10.
-#
-# The second table gives the nested g-mean on the three data sets with imbalanced classes. The large standard
-# deviations on lymph come from its class of two examples: if both are misclassified, the g-mean is zero.
-# MBSVM varies least there, and it has the best nested recall and g-mean of all the models. The search chose
-# by accuracy, and such a small class has almost no effect on the accuracy.
-#
 # ## Four claims about the main table
 #
-# The paper says that HA-MBSVM is:
-#
-# 1. the most accurate model or nearly so, on every data set except dermatology;
-# 2. the best by all four measures (accuracy, precision, recall and F1) on iris and tae;
-# 3. 17.5 to 19.6% above the worst baseline on tae;
-# 4. more accurate than MBSVM on every data set.
-
+# Each of these claims has two readings: HA flies on standardised features, as above, and HA exact on unscaled
+# features. Here is the second.
 
 # %%
-def main_checks(rows: list[dict], estimate: str, solver: str) -> dict[str, Mask]:
-    models = [*MODELS[:3], solver]
-    # The axes are the measure, the data set and the model.
-    S = np.array([score_table(rows, m, model=models, estimate=estimate).mean for m in FOUR_MEASURES])
-    ours, baselines = S[..., 3], S[..., :3]
-    lead, gain = ours - baselines.max(axis=2), ours / baselines.min(axis=2) - 1
-    return {
-        "Best or nearly, except on dermatology": lead[0, ~among("dermatology")] >= -0.01,
-        "Best in all measures on iris and tae": lead[:, among("iris", "tae")] > -TIE,
-        "17.5% above the worst baseline on tae": gain[:, among("tae")] >= 0.175,
-        "Above MBSVM everywhere": ours[0] > baselines[0, :, 2] + TIE,
-    }
-
-
-found = {e: [main_checks(scores, e, solver) for solver in (EXACT, FLIES)] for e in ESTIMATES}
-for claim in found["nested"][0]:
-    give_verdict(claim, *([checks[claim] for checks in found[e]] for e in ESTIMATES))
-
-on_tae = optimistic.mean[DATASETS.index("tae")]
-print(f"Gain in accuracy on tae: {on_tae[3:].max() / on_tae[:3].min() - 1:.1%}")
+display(score_table(unscaled))
 
 # %% [markdown]
-# The first claim has the most support. HA-MBSVM is the best or nearly so on all five data sets by the paper's
-# estimate, and on three by the nested estimate. But it is not the best on iris, and it is not always above
-# MBSVM.
-#
-# We read the gain on tae as a relative gain: the difference between two scores, divided by the lower one.
-# That is easier to reach than the same gain in percentage points. But the relative gain in accuracy is only
-# 4.2%.
-#
-# The paper does not say whether it scaled its features. Could that explain why our results differ from the
-# paper's? The next table gives the best over the grid on the unscaled features. To save time, it uses one
-# split into folds and omits HA flies. The few examples of dermatology that have a missing value are left out.
+# HA-MBSVM has the highest mean here, because of wine. Its grid has larger kernel widths than the baselines',
+# and unscaled wine needs them. But on wine, standardising gains far more than any choice of model.
 
 # %%
-raw = score_table(unscaled)
-show_scores(raw)
-for claim, checks in main_checks(unscaled, "optimistic", EXACT).items():
-    print(f"{claim}: {checks.sum()} of {checks.size}")
+for key in "nearly best", "best", "tae", "above MBSVM":
+    display(claims[key])
+    assert claims[key].verdict == ("does not hold" if key == "tae" else "inconclusive")
+
+lead = main_leads(DATASETS, BASELINES, FOUR_MEASURES).estimate  # by scaling, measure, data set and baseline
+iris, tae = DATASETS.index("iris"), DATASETS.index("tae")
+assert lead[0, 0].min() == lead[0, 0, iris].min() and round(lead[0, 0].min(), 1) == -0.8
+assert (lead[:, :, [iris, tae]].min(axis=3) < 0).all()
+assert list(np.flatnonzero(lead[0, 0, :, 2] < 0)) == [iris]
+on_tae = optimistic.mean[tae]
+print(f"Relative gain in accuracy on standardised tae: {on_tae[3] / on_tae[:3].min() - 1:.1%}")
 
 # %% [markdown]
-# Scaling does not explain the difference: no claim passes more checks than before. HA-MBSVM has the best mean
-# here, mainly because of wine. But on wine, scaling the features gains far more than any choice of model.
+# - **Nearly the best.** The means agree with the paper. On standardised features, HA flies is never more than
+#   0.8 points behind the best baseline. That weakest case is iris. But the intervals are too wide to exclude
+#   being two points behind.
+# - **The best on iris and tae.** The means do not agree. On both data sets, by every measure and with either
+#   scaling, some baseline is ahead. But the intervals contain zero.
+# - **The gain on tae.** We read it as a relative gain: the difference between two scores, divided by the
+#   lower one. That is easier to reach than the same gain in points. But the gain in accuracy is only 4%
+#   on standardised features. By the weakest measure it is below 1% with either scaling, and even the upper
+#   end of the interval is below 17.5%.
+# - **Above MBSVM.** On standardised features HA flies is ahead on five data sets, and its mean lead is
+#   positive, as we saw. The weakest case is iris, 0.3 points behind, which is less than one flower.
+#
+# Figure 20.2 shows the intervals behind this last verdict.
+
+# %% tags=["hide-input"]
+# alt: HA-MBSVM's lead over MBSVM on six data sets, with an interval for each scaling. All the intervals
+#   contain zero, except that of unscaled wine, which is above it.
+over_mbsvm = main_leads(DATASETS, ["MBSVM"], ["accuracy"]).apply(np.squeeze)
+assert (over_mbsvm.high > 0).all() and np.argwhere(over_mbsvm.low > 0).tolist() == [[1, 1]]
+fig, ax = plt.subplots(figsize=(6.4, 3.6))
+for j, (scaling, (_, model)) in enumerate(SCALINGS.items()):
+    estimate, low, high = (values[j] for values in over_mbsvm)
+    places, reach = np.arange(6) + 0.3 * j - 0.15, [estimate - low, high - estimate]
+    ax.errorbar(estimate, places, xerr=reach, fmt=MARKERS[j], markersize=4, label=f"{scaling}, {model}")
+ax.axvline(0, color=GREY, linestyle="--", linewidth=1)
+ax.set_yticks(range(6), DATASETS)
+ax.set(xlabel="lead in accuracy over MBSVM (points)", ylim=(5.5, -0.5))
+fig.legend(loc="outside upper center", ncols=2, frameon=False)
+plt.show()
+
+# %% [markdown]
+# **Figure 20.2.** HA-MBSVM's lead over MBSVM, with twelve intervals that hold together. The claim would hold
+# if all six of one scaling lay to the right of the dashed line. It would be refuted if each scaling had one
+# wholly to the left.
 #
 # ## The best hyperparameters
 #
-# These are the grid points with the highest accuracy in any repeat. If several are tied, we take the first in
-# the grid.
+# The next two experiments start from each model's best grid point. We take the one with the highest accuracy
+# in any repeat. If several are tied, we take the first.
 
 # %% tags=["hide-input"]
-# The best grid points
-SYMBOLS = {"sigma": "σ", "C": "C", "threshold": "θ", "margin": "d", "sphere_sigma": "σₛ", "sphere_C": "Cₛ"}
+# The table of the best grid points
+SYMBOLS = {"sigma": "σ", "C": "C", "threshold": "θ", "margin": "d", "sphere_sigma": "σₛ"}
 
 
-def in_words(row: dict) -> str:
-    values = {name.removeprefix("model__"): value for name, value in row["params"].items()}
-    return ", ".join(
-        f"{SYMBOLS[name]}&nbsp;{value:.{3 if value < 1000 else 4}g}" for name, value in values.items()
-    )
+def in_words(row: Row) -> str:
+    return ", ".join(f"{SYMBOLS[name]}&nbsp;{round(value, 2):g}" for name, value in row["params"].items())
 
 
-for models in MODELS[:3], MODELS[3:]:
-    rows = [[name, *map(in_words, select(best, dataset=name, model=models))] for name in DATASETS]
-    show(["Data set", *models], rows, align=":--")
+shown = ["MBSVM", FLIES]
+cells = {name: [in_words(row) for row in select(best, dataset=name, model=shown)] for name in DATASETS}
+show_table(["Data set", *shown], cells, align=":--")
 
 # %%
-chosen = [
-    {str(row["params"]) for row in select(scores, dataset=name, model=EXACT, estimate="optimistic")}
-    for name in DATASETS
-]
-print("Distinct best grid points:", *map(len, chosen))
+for model in FLIES, WHOLE_GRID:
+    chosen = [
+        {str(row["params"]) for row in select(papers_estimate, dataset=d, model=model)} for d in DATASETS
+    ]
+    print(f"Different best points of {model}:", *map(len, chosen))
 
 # %% [markdown]
-# These values are not reliable. On every data set, HA exact had a different best grid point in each of the
-# three repeats. One test example changes the accuracy by up to a point here. So many grid points are tied or
-# nearly tied, and the random split decides among them. The very small kernel widths on tae have another cause
-# (exercise 1).
-#
-# The paper itself names the time needed to tune so many hyperparameters as an open problem. Much of that time
-# can be saved. By the nested estimate, the control with 40 grid points is as accurate as HA exact with 8,505.
+# These values are not reliable. In five repeats, HA flies has three to five different best points on each
+# data set. On the whole grid, every repeat has another one. Many grid points are tied or nearly tied, and the
+# random split decides among them. The paper itself names the time needed to tune so many hyperparameters as
+# an open problem. Our nested scores suggest that a small part of its grid is enough.
 #
 # ## The threshold and the kernel width
 #
-# Next, the paper starts from the best grid point and varies one hyperparameter at a time. It makes three
-# claims. The best threshold $\theta$ is 0.4 to 0.6. A threshold below 1 is better than 1, except on tae and
-# wine. And the best kernel width $\sigma$ is 1.7 to 4.
-#
-# The paper takes the mean of five runs. To save time we take three, on new splits into folds, and use only HA
-# exact. The curves are biased in favour of the best grid point, because it was chosen on these same examples.
+# Next, the paper starts from the best grid point and varies one hyperparameter at a time. We do that for both
+# readings, with ten repeats on new splits, where the paper has five. The curves are biased in favour of the
+# best grid point, because it was chosen on these same examples.
 
 
 # %%
-def curves(parameter: str) -> Matrix:
-    """Mean accuracies, with a row for each data set and a column for each value."""
-    rows = select(sensitivity, parameter=parameter)
-    return score_table([row | {"model": row["value"]} for row in rows]).mean
+def curves(scaling: str, parameter: str) -> np.ndarray:
+    """Mean accuracies in percent, with a row for each data set and a column for each value."""
+    rows = select(sensitivity, features=scaling, parameter=parameter)
+    return 100 * score_table([row | {"model": row["value"]} for row in rows]).mean
 
 
-def peaks_at(curve: Matrix, columns: list[int]) -> Mask:
-    return curve[:, columns].max(axis=1) > curve.max(axis=1) - TIE
-
-
-by_threshold, by_width = curves("threshold"), curves("sigma")
-gain = by_threshold[:, :-1].max(axis=1) - by_threshold[:, -1]
-give_verdict("θ is best at 0.4 to 0.6", [peaks_at(by_threshold, [1, 2])])
-give_verdict("θ < 1 beats 1, except on tae and wine", [gain[~among("tae", "wine")] > TIE])
-give_verdict("σ is best at 1.7 to 4", [peaks_at(by_width, [3, 4])])
-
-print("\nPoints gained by θ < 1, and the range")
-print("            gain  over θ  over σ")
-for name, *sizes in zip(DATASETS, gain, np.ptp(by_threshold, axis=1), np.ptp(by_width, axis=1)):
-    print(f"{name:11}{100 * sizes[0]:z5.1f}{100 * sizes[1]:8.1f}{100 * sizes[2]:8.1f}")
-assert np.ptp(by_threshold, axis=1).max() < 0.02 and np.ptp(by_width, axis=1).min() > 0.27
+by_threshold, by_width = (np.array([curves(s, p) for s in SCALINGS]) for p in ("threshold", "sigma"))
+gain = by_threshold[..., :-1].max(axis=2) - by_threshold[..., -1]
+print("             gain of θ < 1        best σ")
+print("           standard unscaled standard unscaled")
+for name, gains, widths in zip(DATASETS, gain.T, np.take(study.WIDTHS, by_width.argmax(axis=2)).T):
+    print("{:11}{:+8.1f}{:+9.1f}{:9.2f}{:9.2f}".format(name, *gains, *widths))
+assert np.ptp(by_threshold[..., :-1], axis=2).max() < 1.3 and np.ptp(by_width, axis=2).min() > 24
+assert (by_width.mean(axis=1).argmax(axis=1) == study.WIDTHS.index(4)).all()
 
 # %% tags=["hide-input"]
-# alt: Accuracy against the threshold and against the width, for six data sets. Against the threshold the
-#   curves are nearly flat. Against the width they rise and fall by tens of points.
-fig, axes = plt.subplots(1, 2, figsize=(6.4, 4.2), sharey=True)
+# alt: Accuracy against the threshold and against the kernel width, for six data sets and two scalings.
+#   Below 1 the threshold's curves are nearly flat. Those of the width rise and fall by tens of points.
+fig, axes = plt.subplots(2, 2, figsize=(6.4, 6.2), sharex="col", sharey="col")
 panels = [(study.THRESHOLDS, by_threshold, (0.4, 0.6)), (np.log2(study.WIDTHS), by_width, (0.75, 2))]
-for ax, (values, curve, claimed) in zip(axes, panels):
-    ax.axvspan(*claimed, color="#EEEEEE")
-    for j, name in enumerate(DATASETS):
-        ax.plot(values, 100 * curve[j], color=COLOURS[j], marker=MARKERS[j], label=name)
-axes[0].set(xlabel="threshold θ", ylabel="accuracy (%)", xticks=study.THRESHOLDS)
-axes[1].set(xlabel="log₂ of the kernel width σ")
+for i, (scaling, (_, model)) in enumerate(SCALINGS.items()):
+    for ax, (values, curve, claimed) in zip(axes[i], panels):
+        ax.axvspan(*claimed, color="#EEEEEE")
+        for j, name in enumerate(DATASETS):
+            ax.plot(values, curve[i, j], color=COLOURS[j], marker=MARKERS[j], markersize=4, label=name)
+        ax.set_title(f"{scaling}, {model}", fontsize=10)
+    axes[i, 0].set_ylabel("accuracy (%)")
+axes[1, 0].set(xlabel="threshold θ", xticks=study.THRESHOLDS)
+axes[1, 1].set(xlabel="log₂ of the kernel width σ")
 fig.legend(*ax.get_legend_handles_labels(), loc="outside lower center", ncols=3, frameon=False)
 plt.show()
 
 # %% [markdown]
-# **Figure 20.2.** Accuracy against the threshold (left) and the kernel width (right). The grey bands are the
-# ranges that the paper found best. The threshold has almost no effect, and the kernel width has a large one.
-#
-# All three claims hold in part, but Figure 20.2 says more than the verdicts do. The threshold changes the
-# accuracy by less than two points on every data set. Several of its values are often tied, because they give
-# the same blocks. The kernel width changes the accuracy by 27 points or more. No single range of widths suits
-# all six data sets, so tune the kernel width first.
+# **Figure 20.3.** Accuracy against the threshold (left) and the kernel width (right). The grey bands are the
+# ranges that the paper found best. Thresholds below 1 differ by about a point at most, while the kernel width
+# changes the accuracy by 24 points or more. The two columns have different scales.
+
+# %%
+for key in "threshold", "blocks", "width":
+    display(claims[key])
+    assert claims[key].verdict == ("does not hold" if key == "width" else "inconclusive")
+
+# %% [markdown]
+# - **The best threshold.** Several thresholds often give the same blocks, and so the same score. On
+#   standardised features, 0.4 or 0.6 is the best or tied for the best on five data sets, and 0.2 points
+#   behind on wine. So these are good values, but a tie cannot show that they are better than the others.
+# - **Blocks against a single block.** For HA flies the means agree with the paper. A threshold below 1 gains
+#   five to six points on zoo and dermatology, and about one point on iris and on lymph, the weakest case. For
+#   HA exact on unscaled features, a single block is slightly better on all four. We did not separate the
+#   effect of the solver from that of the scaling.
+# - **The best kernel width.** We read this claim, like the first, as one about each data set. Standardised
+#   tae refutes it: there $\sigma = 0.7$ is more than ten points better. That data set is unusual
+#   (exercise 1), and it is the only clear exception on standardised features. Unscaled wine and dermatology
+#   need much larger widths. **As advice for a typical data set, the paper's range is good.** With either
+#   scaling, $\sigma = 4$ has the highest mean over the six data sets.
 #
 # ## The ablation study
 #
@@ -411,187 +501,177 @@ plt.show()
 # gives the label. The paper's variants I to III have one part each, and IV has all three. V also searches the
 # margin $d$.
 #
-# Each score is the mean of three runs, where the paper has five. As in the paper, a run reports its best
-# score over all the settings that it tries, so no score is nested. A *trial* is one such setting.
+# As in the paper, a repeat reports its best score over all the settings that it tries. We call each setting a
+# *try*. More tries give a higher best score, even if the settings are equally good (exercise 2). The paper
+# compares I to IV with MBSVM's 225 tries, and V with the single try of IV. **We depart from it, and judge
+# each variant against a control with as many tries.**
 #
-# | Variant | What it is | Searched | Trials |
-# |:--|:--|:--|--:|
-# | MBSVM | Solved by SOR | $\sigma$, $C$ | 225 |
-# | I | MBSVM's best grid point, with blocks | $\sigma_s$, $C_s$, $\theta < 1$ | 36 |
-# | II | MBSVM's best grid point, with the fruit-fly optimiser | Generations | 3 |
-# | III | MBSVM with the nearest-plane rule | $\sigma$, $C$ | 225 |
-# | IV | The best grid point of HA flies, with $d = 1$ | Nothing | 1 |
-# | V | The same | $d$ from 2 to 64 | 6 |
+# | Variant | What it is | It searches | Tries | Its control |
+# |:--|:--|:--|--:|:--|
+# | I | MBSVM's best grid point, with blocks | $\sigma_s$, $C_s$, $\theta < 1$ | 36 | MBSVM near that point |
+# | II | That point, with the fruit flies | Generations | 3 | MBSVM at three values of $C$ |
+# | III | MBSVM with the nearest-plane rule | $\sigma$, $C$ | 225 | MBSVM on the same grid |
+# | IV | HA flies' best point, with $d = 1$ | Nothing | 1 | MBSVM at its best point |
+# | V | The same | $d$ from 2 to 64 | 6 | IV with six random seeds |
 #
-# Successive over-relaxation (SOR, [chapter 2](02_duality.ipynb)) is slow in Python, so we stop it at a
-# relative duality gap of 0.01. At one grid point on tae it does not reach that gap. For variant III it is too
-# slow even with this tolerance, so we use the exact solver, which solves the same problem.
-#
-# Look at the last column. V is the best of six trials, and IV is a single trial. The fruit-fly optimiser is
-# random, so V would usually win even if $d$ only changed its random errors. We therefore add two controls.
-# *IV, six seeds* keeps $d = 1$, and tries six random seeds instead. *MBSVM, fixed* stays at its best grid
-# point, and so has one trial, as IV has.
+# We use ten repeats on new splits, where the paper has five. The paper solves MBSVM by successive
+# over-relaxation (SOR, [chapter 2](02_duality.ipynb)). We use the exact solver, which reaches the same
+# optimum sooner. Here are the variants' accuracies, and then their leads over the controls.
 
 # %%
-steps = score_table(ablation)
-show_scores(score_table(ablation, model=steps.models[:4]))
-show_scores(score_table(ablation, model=steps.models[4:]))
+display(score_table(ablation, model=["MBSVM", *study.CONTROLS]))
+over_control = {variant: mean_lead(ablation, variant, control) for variant, control in study.CONTROLS.items()}
 
-# %% [markdown]
-# The paper makes one claim about each variant:
-#
-# - I is less accurate than MBSVM on every data set.
-# - II is better than MBSVM by at least two of the four measures, except on dermatology.
-# - III is more accurate than MBSVM on iris and tae, and less accurate on zoo and dermatology.
-# - IV is better than MBSVM, and V is better than IV, by every measure on every data set. The paper names a
-#   few exceptions, which the code leaves out.
+# %% tags=["hide-input"]
+# The table of leads over the controls
+show_table(
+    ["Lead in accuracy (points)", *over_control],
+    {name: [f"{lead[name]:+z.1f}" for lead in over_control.values()] for name in DATASETS},
+)
 
 # %%
-# The axes are the measure and the data set.
-A = {
-    name: np.array([score_table(ablation, m, model=name).mean[:, 0] for m in FOUR_MEASURES])
-    for name in steps.models
-}
+for variant in study.CONTROLS:
+    display(claims[variant])
+    assert claims[variant].verdict == ("does not hold" if variant == "IV" else "inconclusive")
 
-
-def beats(first: str, second: str) -> Mask:
-    return A[first] > A[second] + TIE
-
-
-def all_except(*cells: tuple[str, str]) -> Mask:
-    """Every measure on every data set, except for these."""
-    return np.array([[(name, m) not in cells for name in DATASETS] for m in FOUR_MEASURES])
-
-
-wins = beats("II", "MBSVM").sum(axis=0)
-as_stated = np.where(among("iris", "tae"), beats("III", "MBSVM")[0], beats("MBSVM", "III")[0])
-exceptions = [("zoo", "precision"), ("zoo", "f1"), ("dermatology", "accuracy"), ("dermatology", "recall")]
-
-give_verdict("I is below MBSVM everywhere", [beats("MBSVM", "I")[0]])
-give_verdict("II wins two measures of four", [wins[~among("dermatology")] >= 2])
-give_verdict("III wins and loses where stated", [as_stated[~among("wine", "lymph")]])
-give_verdict("IV beats MBSVM", [beats("IV", "MBSVM")[all_except(*exceptions)]])
-give_verdict("V beats IV", [beats("V", "IV")[all_except(("dermatology", "precision"))]])
-
-print("\nThe controls")
-for first, second, cells in [
-    ("IV", "MBSVM, fixed", all_except(*exceptions)),
-    ("IV, six seeds", "IV", all_except(("dermatology", "precision"))),
-]:
-    print(f"{first} beats {second}: {beats(first, second)[cells].sum()} of {cells.sum()}")
-
-mean = dict(zip(steps.models, steps.mean.mean(axis=0)))
-assert max(mean["I"], mean["II"], mean["IV"]) < mean["MBSVM"]
-assert mean["IV"] < min(mean["V"], mean["IV, six seeds"])
-print(f"V minus IV, six seeds: {100 * (mean['V'] - mean['IV, six seeds']):.1f} points")
-assert beats("V", "IV")[cells].sum() == beats("IV, six seeds", "IV")[cells].sum()
+for variant, other in ("IV", "MBSVM"), ("V", "IV"), ("IV, 6 tries", "IV"):
+    mean_lead(ablation, variant, other)
+assert (variants_leads("II", DATASETS, FOUR_MEASURES).mean(axis=-1) < 0).all()
+fourth = variants_leads("IV", DATASETS, FOUR_MEASURES).mean(axis=-1)  # by data set and measure
+assert np.allclose(fourth[DATASETS.index("iris")], -1.8, atol=0.05)
+assert round(fourth[DATASETS.index("lymph"), FOUR_MEASURES.index("precision")]) == 21
+assert fourth.min() == fourth[DATASETS.index("tae"), FOUR_MEASURES.index("precision")]
 
 # %% [markdown]
-# No part helps much alone. On average I and II are less accurate than MBSVM, and III is about equal to it. IV
-# has all three parts, and is less accurate too. For IV, the fairer comparison is with the control *MBSVM,
-# fixed*, which also has one trial. There IV wins 12 of the 20 checks.
+# - **I, the blocks.** The mean agrees with the paper: the blocks alone lose 1.3 points, mostly on lymph. But
+#   on zoo, the weakest case, and on tae they are slightly ahead.
+# - **II, the fruit flies.** The means are against the paper. II is behind on every data set by every measure,
+#   and by 0.6 points of accuracy on average. The largest loss of accuracy is on iris, and even there the
+#   intervals contain zero.
+# - **III, the nearest plane.** On average it changes nothing. It loses a little on zoo and dermatology, as
+#   the paper says. But it does not gain on tae, and it loses 0.6 points on iris, the weakest case.
+# - **IV, all three parts.** Iris refutes the claim: there IV is 1.8 points behind by every measure. The
+#   lowest estimate, for precision on tae, is less certain. On average IV is 0.6 points of accuracy behind its
+#   control, and 1.7 behind MBSVM with 225 tries. It does have one large gain, 21 points of precision on
+#   lymph. Note that IV must use $d = 1$, although its grid point may have been the best with another $d$.
+# - **V, the margin.** V is 0.9 points more accurate than IV, which agrees with the paper. But six random
+#   seeds gain 0.7 points too. So taking the best of six tries explains most of the gain. Against that
+#   control, V is ahead on iris, wine and lymph, and behind on zoo and tae.
 #
-# V is better than IV in most checks. But IV with six seeds is better than IV just as often, and its mean
-# accuracy is only 0.1 points below that of V. So taking the best of six trials explains the gain, and we find
-# no evidence that the margin $d$ contributes.
+# The very low ends of these intervals come from lymph. Its smallest class has two examples, so one of them
+# changes the mean recall of the four classes by 12.5 points.
 #
 # ## Does the fruit-fly optimiser find better solutions?
 #
 # The paper uses the fruit-fly optimiser because, it says, this solves the dual problem better than SOR does.
 # We can test that without test examples. The relative duality gap of [chapter 2](02_duality.ipynb) is zero at
-# the optimum, and positive elsewhere. We fit MBSVM to each whole data set, with $C = 1$ and the default
-# kernel width. For each solver we take the largest gap among the model's planes.
+# the optimum, and positive elsewhere. In each of five repeats, we fit MBSVM to four fifths of each data set,
+# with $C = 1$ and the default kernel width. For each solver we take the largest gap among the model's planes.
+# We stop SOR at a gap of 0.01, and the fruit flies after 150 generations.
 
 # %%
-gaps = np.zeros((6, 2))
-for row, data in zip(gaps, map(ts.load_dataset, DATASETS)):
-    X = ts.Standardizer().fit_transform(data.X)
-    for j, solver in enumerate(["sor", "assrfoa"]):
-        row[j] = study.birth_svm(C=1.0, solver=solver, tol=study.SOR_TOL).fit(X, data.y).duality_gap_
-
-assert gaps[:, 0].max() <= 0.01 and gaps[:, 1].min() > 0.5
-give_verdict("The fruit flies solve the dual better", [gaps[:, 1] < gaps[:, 0]])
+gaps = values_of(solvers, "gap", DATASETS, ["sor", "assrfoa"])
+for j, name in enumerate(["SOR", "Fruit flies"]):
+    print(f"{name}: gaps from {gaps[:, j].min():.3f} to {gaps[:, j].max():.3f}")
+display(claims["solver"])
+assert claims["solver"].verdict == "does not hold" and gaps[:, 0].max() <= 0.01 and gaps[:, 1].min() > 1
 
 # %% [markdown]
-# SOR ends with a relative duality gap of at most 0.01 on every data set. The gap of the fruit-fly optimiser
-# is above 0.5 on every data set. [Chapter 10](10_ha_mbsvm.ipynb) explains why its planes still classify well.
+# The quantity is the logarithm, to base 10, of SOR's gap divided by that of the fruit flies. So −2.3 means
+# that their gap is about 200 times larger. A smaller tolerance for SOR would increase this factor. A gap
+# above 1 means a negative dual value, which is worse than setting all the multipliers to zero.
+# [Chapter 10](10_ha_mbsvm.ipynb#why-the-flies-planes-work) explains why these planes still classify well.
 #
 # ## The verdicts
 
-# %% tags=["hide-input"]
-# The table of verdicts
-rows = [[claim.replace("<", "&lt;"), *found] for claim, found in verdicts.items()]
-show(["Claim", "Checks passed", "Nested", "Verdict"], rows, align=":--")
+# %%
+verdicts = [claim.verdict for claim in claims.values()]
+assert (verdicts.count("does not hold"), verdicts.count("inconclusive"), len(verdicts)) == (4, 9, 13)
+Markdown(table_of(claims.values()))
 
 # %% [markdown]
-# The paper's own scores cannot be tested, since we do not have them. We also do not know its folds, its
-# scaling or its regularisation parameter, and its fruit-fly optimiser searched a larger grid than ours. Any
-# of these could change a check in which the scores are close.
+# We do not know the paper's folds, its scaling or its regularisation parameter, and its fruit flies searched
+# a much larger grid than ours. Any of these could change a result in which the scores are close. The paper's
+# numbers may be correct for its own setting.
 #
-# On these six data sets, HA-MBSVM is as accurate as a tuned SVM or MBSVM, and we cannot show that it is more
-# accurate. If you use it, tune the kernel width, and leave the other hyperparameters at their defaults.
-# Chapter 10 shows that the blocks do help with the linear kernel.
+# On these six data sets, HA-MBSVM is about as accurate as a tuned SVM. If you use it, tune the kernel width
+# first. Chapter 10 shows that the blocks can help much more with the linear kernel.
 #
 # ## Are the files up to date?
 #
 # A stored result becomes wrong if the code that made it changes. So we compute a small part of each file
 # again, with the same code and seeds. `check_slice` raises an error if that part disagrees with the file. It
-# allows a small difference, since rounding on another processor may change one or two predictions.
+# allows a small difference, since rounding on another processor may change one or two predictions. A search
+# with the fruit flies is too slow for this check, so we only fit that model at single grid points.
 
 # %%
-run, once = Runner(), study.PROTOCOL | {"repeats": 1}
-small = {name: study.SEARCHES[name] for name in ("MBSVM", "HA exact, small grid")}
-check_slice(run.scores(small, "wine", estimate="both", **once), scores)
-whole_grid = {EXACT: study.SEARCHES[EXACT]}
-check_slice(run.scores(whole_grid, "wine", estimate="optimistic", standardize=False, **once), unscaled)
+run, once = Runner(), study.PAPERS_PROTOCOL | {"repeats": 1}
+check_slice(run.scores({EXACT: study.SEARCHES[EXACT]}, "iris", **once), scores)
+check_slice(run.scores({EXACT: study.UNSCALED_SEARCHES[EXACT]}, "iris", standardize=False, **once), unscaled)
 
 for row in select(best, dataset="wine"):
     model = {row["model"]: study.best_model(best, "wine", row["model"])}
-    (fresh,) = run.scores(model, "wine", tune=False, random_state=row["repeat"])
-    check_slice([fresh], best, keys=["dataset", "model"])
+    fresh = run.scores(model, "wine", tune=False, random_state=row["repeat"])
+    check_slice(fresh, best, keys=["dataset", "model"])
 
 once = study.NEW_FOLDS | {"repeats": 1}
 variants = study.variants(best, "tae")
-check_slice(run.scores({name: variants[name] for name in ("III", "IV")}, "tae", **once), ablation)
-moved = {EXACT: study.best_model(best, "zoo", EXACT, threshold=0.8)}
-stored = select(sensitivity, parameter="threshold", value=0.8)
-check_slice(run.scores(moved, "zoo", tune=False, **once), stored, tolerance=0.025)
-print("The recomputed scores agree with the files.")
+check_slice(run.scores({name: variants[name] for name in ("IV", "MBSVM, 3 tries")}, "tae", **once), ablation)
+moved = {FLIES: study.best_model(best, "iris", FLIES, threshold=0.8)}
+stored = select(sensitivity, features="standardised", parameter="threshold", value=0.8)
+check_slice(run.scores(moved, "iris", tune=False, **once), stored)
+check_slice(study.gaps_of("iris", 0), solvers, keys=["dataset", "model", "repeat"], measure="gap")
+print("The recomputed results agree with the files.")
 
 # %% [markdown]
 # ## Try it
 #
-# Which model is the best? The answer depends on choices that a paper may not mention. This cell ranks the
-# five models by their mean over the six data sets, from the stored results.
+# A verdict depends on the estimate, on the measure and on the number of comparisons. This cell gives the lead
+# of one model over another on each data set, with its interval.
 
 # %%
+first, second = "HA flies", "MBSVM"  # or "OVO SVM", "OVR SVM", "HA exact"
 measure = "accuracy"  # or "precision", "recall", "f1", "g_mean"
-estimate = "nested"  # or "optimistic", the best over the grid
-repeats = [0, 1, 2]  # which of the three splits into folds to use
+estimate = "optimistic"  # the best over the grid; or "nested"
+names = ["iris", "wine", "zoo", "tae", "lymph", "dermatology"]
 
-table = score_table(scores, measure, model=MODELS, estimate=estimate, repeat=repeats)
-for score, name in sorted(zip(100 * table.mean.mean(axis=0), table.models), reverse=True):
-    print(f"{name:9}{score:6.1f}")
+differences = leads(scores, measure, names, first, [second], estimate=estimate)
+for name, *interval in zip(names, *map(np.ravel, paired(differences, resolutions(names, [measure])))):
+    print("{:12}{:+z5.1f} ({:+z.1f} to {:+z.1f})".format(name, *interval))
 
 # %% [markdown]
 # Change one setting at a time, and run the cell again.
 #
-# 1. Set `estimate = "optimistic"`. Every score rises, and HA flies falls from first place to fourth. It has
-#    the smallest grid, and the smallest selection bias.
-# 2. Set `repeats = [1]`, and then `[2]`. HA flies is almost tied with MBSVM on the first of these splits, and
-#    more than a point ahead on the second.
-# 3. Set `measure = "g_mean"`. MBSVM is now first, and HA flies is fourth.
+# 1. Set `names = ["wine"]`. The lead on wine stays the same, but its interval is narrower, since there is
+#    only one comparison. Choosing a data set after seeing the results would therefore be misleading.
+# 2. Set `estimate = "nested"`. With only two repeats, the intervals become far too wide to be useful.
+# 3. Set `second = "OVO SVM"`. Now HA flies is behind on four of the six data sets.
 
-# %% [markdown]
 # ## Summary
 #
-# - On the paper's six data sets, we find no significant difference in accuracy between HA-MBSVM, MBSVM and
-#   the SVM.
-# - The best score over a grid is 1.6 to 3.1 points above the nested score. That is more than the differences
-#   between the models.
-# - The kernel width changes the accuracy by tens of points, and the threshold by less than two.
-# - The gain from searching the margin $d$ is matched by a control with the same number of trials.
+# - A claim holds if the confidence interval of its quantity is above the bound, and does not hold if it is
+#   below. Otherwise the result is inconclusive, which is not evidence against the claim.
+# - Of the paper's 13 claims, four do not hold and nine are inconclusive.
+# - With equal tuning effort and the paper's estimate, HA-MBSVM is 0.7 points more accurate than MBSVM on
+#   average, and about equal to the SVMs.
+# - The best score over a grid is 1.6 to 2.9 points above the nested score. That is more than the differences
+#   between the models' means.
+# - The kernel width changes the accuracy by tens of points. Most of the gain from searching the margin $d$ is
+#   matched by a control with as many tries.
 # - The fruit-fly optimiser ends much farther from the optimum of the dual problem than SOR does.
+#
+# The key equation is the confidence interval of a mean of $N$ paired differences (eq. 20.2). For $k$
+# comparisons, $\alpha / k$ replaces $\alpha$ (eq. 20.3):
+#
+# $$
+# \bar\Delta - t_{\alpha/k} \frac{s}{\sqrt N} \;\le\; \mu \;\le\; \bar\Delta + t_{\alpha/k} \frac{s}{\sqrt N}.
+# $$
+#
+# A claim about all the cases is judged by the weakest (eq. 20.4):
+#
+# $$
+# \min_j l_j \le \min_j \mu_j \le \min_j u_j.
+# $$
 #
 # ## Quick questions
 #
@@ -606,24 +686,25 @@ for score, name in sorted(zip(100 * table.mean.mean(axis=0), table.models), reve
 # </details>
 
 # %% [markdown]
-# **Question 2.** A claim passes 5 of 5 checks by the paper's estimate, and 3 of 5 by the nested estimate.
-# What is the verdict?
+# **Question 2.** A paper says that its model is better on two data sets. The intervals of the leads are 1 to
+# 3, and −1 to 2. What is the verdict? And if they were two readings of one claim?
 #
 # <details>
 # <summary>Answer</summary>
 #
-# It holds in part. To hold, it must pass every check by both estimates.
+# By eq. 20.4, the smaller lead lies between −1 and 2, so the verdict is inconclusive. For two readings we
+# take the larger lead. It lies between 1 and 3, so the claim holds.
 #
 # </details>
 
 # %% [markdown]
-# **Question 3.** Friedman's test finds no difference between the five models. Does that show that they are
-# equally accurate?
+# **Question 3.** With 1,000 repeats on iris, would our interval give the lead on newly collected flowers?
 #
 # <details>
 # <summary>Answer</summary>
 #
-# No. With six data sets, the test can detect only a large difference.
+# No. Every repeat uses the same 150 flowers. More repeats reduce only the uncertainty that comes from the
+# random split.
 #
 # </details>
 
@@ -663,24 +744,24 @@ assert copies[copies > 1].sum() > copies.sum() / 2
 
 # %% [markdown]
 # **Exercise 2.** Suppose that the margin only changed the random errors of the fruit-fly optimiser, and that
-# scores were never tied. How often would V beat IV in a single run?
+# scores were never tied. How often would V beat IV in a single repeat?
 #
 # <details>
 # <summary>Solution</summary>
 #
-# There are seven trials in all, and each is equally likely to be the best. Six of them belong to V, so V wins
-# with probability 6/7. If one side of a comparison has more trials, it needs a control with the same number.
+# There are seven tries in all, and each is equally likely to be the best. Six of them belong to V, so V wins
+# with probability 6/7. If one side of a comparison has more tries, it needs a control with the same number.
 #
 # </details>
 
 # %% tags=["solution"]
 # Solution 2
-trials = np.random.default_rng(0).normal(size=(20_000, 7))
-assert abs(np.mean(trials[:, 1:].max(axis=1) > trials[:, 0]) - 6 / 7) < 0.01
+tries = np.random.default_rng(0).normal(size=(20_000, 7))
+assert abs(np.mean(tries[:, 1:].max(axis=1) > tries[:, 0]) - 6 / 7) < 0.01
 
 # %% [markdown]
 # **Exercise 3.** Imagine a paper that scores its own model by the best over the grid, and takes its
-# baselines' scores from a nested study. On how many of our six data sets could each of the five models claim
+# baselines' scores from a nested study. On how many of our six data sets could each of the six models claim
 # to beat all the others?
 #
 # <details>
@@ -693,11 +774,30 @@ assert abs(np.mean(trials[:, 1:].max(axis=1) > trials[:, 0]) - 6 / 7) < 0.01
 
 # %% tags=["solution"]
 # Solution 3
-for j, name in enumerate(MODELS):
+for j, name in enumerate(nested.models):
     others = np.delete(nested.mean, j, axis=1).max(axis=1)
-    claimed = np.count_nonzero(optimistic.mean[:, j] > others + TIE)
-    print(f"{name:9}{claimed} of 6")
+    claimed = np.count_nonzero(optimistic.mean[:, j] > others + 1e-5)
+    print(f"{name:21}{claimed} of 6")
     assert claimed > 3
+
+# %% [markdown]
+# **Exercise 4.** In the case by hand, the mean lead is 3 and $s^2 = 2.5$. Suppose that these values stay the
+# same. How many repeats would confirm the lead as one of 30 comparisons? And a lead of 1 point?
+#
+# <details>
+# <summary>Solution</summary>
+#
+# We need $t_{0.05/30} \, s / \sqrt N$ to be less than the lead. Both $t$ and $1/\sqrt N$ fall as $N$ grows,
+# so try each $N$ in turn. A lead of 3 points needs 8 repeats, and a lead of 1 point needs 31. Most leads in
+# this chapter are smaller than that.
+#
+# </details>
+
+# %% tags=["solution"]
+# Solution 4
+N = np.arange(2, 100)
+half_width = stats.t.ppf(1 - 0.05 / (2 * 30), N - 1) * np.sqrt(2.5 / N)
+assert [N[half_width < lead][0] for lead in (3, 1)] == [8, 31]
 
 # %% [markdown]
 # ## References

@@ -1,10 +1,17 @@
-"""The study of HA-MBSVM follows its paper's protocol."""
+"""The study of HA-MBSVM follows its paper's protocol, and its intervals agree with SciPy's."""
 
+import csv
 from math import prod
 
+import numpy as np
+from scipy import stats
+
+from twinsphere import load_dataset
 from twinsphere.studies import Runner, select
 from twinsphere.studies import ha_mbsvm as study
+from twinsphere.studies.claims import claims_of
 from twinsphere.studies.ha_mbsvm import EXACT, FLIES
+from twinsphere.studies.results import STORED
 
 
 def size(grid):
@@ -56,3 +63,39 @@ def test_every_part_runs_and_prints(monkeypatch):
     best = select(rows["best"], model=FLIES) + select(rows["unscaled"], model=EXACT)
     again = select(study.sensitivity(runner), parameter="threshold", value=0.8)
     assert [row["accuracy"] for row in again] == [row["accuracy"] for row in best]
+
+
+def stored(part, column="accuracy", **wanted):
+    """One value for each repeat, read without the library's tables."""
+    with open(STORED / "ha-mbsvm" / f"{part}.csv", encoding="utf-8") as file:
+        rows = [row for row in csv.DictReader(file) if wanted.items() <= row.items()]
+    return np.array([float(row[column]) for row in sorted(rows, key=lambda row: int(row["repeat"]))])
+
+
+def lead(first, second, comparisons, dataset):
+    """The estimate and the ends in points, from SciPy's paired test, and at least one example wide."""
+    mean = np.mean(first - second)
+    _, high = stats.ttest_rel(first, second).confidence_interval(1 - 0.05 / comparisons)
+    reach = np.fmax(high - mean, 1 / len(load_dataset(dataset).y))
+    return 100 * np.array([mean, mean - reach, mean + reach])
+
+
+def test_the_lead_over_mbsvm_is_the_weakest_data_set_under_the_better_scaling():
+    def over_mbsvm(part, model, dataset):
+        pair = (stored(part, dataset=dataset, model=m, estimate="optimistic") for m in (model, "MBSVM"))
+        return lead(*pair, 2 * 6, dataset)
+
+    readings = [("scores", FLIES), ("unscaled", EXACT)]
+    found = [[over_mbsvm(*reading, name) for name in study.DATASETS] for reading in readings]
+    expected = np.min(found, axis=1).max(axis=0)
+    np.testing.assert_allclose(claims_of("ha-mbsvm")["above MBSVM"].interval, expected)
+
+
+def test_the_nearest_plane_rule_is_judged_in_the_stated_direction_on_each_data_set():
+    orders = dict.fromkeys(["iris", "tae"], ("III", "MBSVM"))
+    orders |= dict.fromkeys(["zoo", "dermatology"], ("MBSVM", "III"))
+    found = [
+        lead(*(stored("ablation", dataset=name, model=model) for model in order), 4, name)
+        for name, order in orders.items()
+    ]
+    np.testing.assert_allclose(claims_of("ha-mbsvm")["III"].interval, np.min(found, axis=0))

@@ -47,11 +47,15 @@ def main_scores(datasets: Sequence[str], baselines: Sequence[str], measures: Seq
     )
 
 
-def smallest_lead(datasets: Sequence[str], baselines: Sequence[str], measures: Sequence[str]) -> Interval:
-    """HA-MBSVM's smallest lead in the main table, under the scaling that suits it best."""
+def main_leads(datasets: Sequence[str], baselines: Sequence[str], measures: Sequence[str]) -> Interval:
+    """HA-MBSVM's leads in the main table, by scaling, measure, data set and baseline."""
     scores = main_scores(datasets, baselines, measures)
-    found = paired(scores[..., :1, :] - scores[..., 1:, :], resolutions(datasets, measures).T[..., None])
-    return found.least((1, 2, 3)).most()
+    return paired(scores[..., :1, :] - scores[..., 1:, :], resolutions(datasets, measures).T[..., None])
+
+
+def smallest_lead(datasets: Sequence[str], baselines: Sequence[str], measures: Sequence[str]) -> Interval:
+    """The smallest of those leads, under the scaling that suits HA-MBSVM best."""
+    return main_leads(datasets, baselines, measures).least((1, 2, 3)).most()
 
 
 def main_table() -> dict[str, Claim]:
@@ -71,21 +75,21 @@ def main_table() -> dict[str, Claim]:
             section,
         ),
         "best": Claim(
-            "On iris and tae it is the best of the four in accuracy, precision, recall and F1",
+            "On iris and tae, HA-MBSVM is the best of the four in accuracy, precision, recall and F1",
             "Its smallest lead, in points",
             smallest_lead(["iris", "tae"], BASELINES, FOUR_MEASURES),
             0,
             section,
         ),
         "tae": Claim(
-            "On tae it is 17.5 to 19.6% above the worst of the other three, by those four measures",
+            "On tae, HA-MBSVM is 17.5 to 19.6% above the worst of the other three, by those four measures",
             "Its smallest relative gain, in percent",
             gains.most(2).least(1).most(),
             17.5,
             section,
         ),
         "above MBSVM": Claim(
-            "It is above MBSVM on all six data sets",
+            "HA-MBSVM is more accurate than MBSVM on all six data sets",
             "Its smallest lead in accuracy, in points",
             smallest_lead(DATASETS, ["MBSVM"], ["accuracy"]),
             0,
@@ -111,7 +115,8 @@ def lead_of_values(
 
 def hyperparameters() -> dict[str, Claim]:
     """What the paper says of its threshold and its kernel width."""
-    section, quantity = "The threshold and the kernel width", "The smallest lead of those values, in points"
+    section = "The threshold and the kernel width"
+    quantity = "The lead in accuracy of the best such value over all others, on the worst data set, in points"
     return {
         "threshold": Claim(
             "The best threshold for dividing the classes into blocks is 0.4 to 0.6",
@@ -122,7 +127,7 @@ def hyperparameters() -> dict[str, Claim]:
         ),
         "blocks": Claim(
             "A threshold below 1 is better than a single block of all the classes, except on tae and wine",
-            quantity,
+            "The lead in accuracy of the best such threshold, on the worst data set, in points",
             lead_of_values("threshold", THRESHOLDS[:-1], [1.0], ["iris", "zoo", "lymph", "dermatology"]),
             0,
             section,
@@ -162,7 +167,7 @@ def ablation() -> dict[str, Claim]:
     return {
         "I": Claim(
             "MBSVM becomes worse on every data set if only the blocks are added to it",
-            "The smallest loss of accuracy, in points",
+            "The smallest loss of accuracy against MBSVM with equal tuning effort, in points",
             paired(-variants_leads("I", DATASETS, ["accuracy"]), resolutions(DATASETS)).least(),
             0,
             section,
@@ -184,16 +189,16 @@ def ablation() -> dict[str, Claim]:
             section,
         ),
         "IV": Claim(
-            "With all three added, MBSVM improves by every measure, except precision and F1 on zoo, and "
-            "accuracy and recall on dermatology",
-            "The smallest gain, in points",
+            "With all three parts added, MBSVM improves by every measure, except precision and F1 on zoo, "
+            "and accuracy and recall on dermatology",
+            "The smallest gain over MBSVM with equal tuning effort, in points",
             lead_but_for("IV", zoo=["precision", "f1"], dermatology=["accuracy", "recall"]),
             0,
             section,
         ),
         "V": Claim(
-            "Tuning the margin of that model improves it by every measure, except precision on dermatology",
-            "The smallest gain, in points",
+            "Tuning its margin improves HA-MBSVM by every measure, except precision on dermatology",
+            "The smallest gain over trying as many random seeds, in points",
             lead_but_for("V", dermatology=["precision"]),
             0,
             section,
@@ -206,7 +211,7 @@ def claims() -> dict[str, Claim]:
     gaps = np.log10(values_of(stored_rows("ha-mbsvm", "solvers"), "gap", DATASETS, ["sor", "assrfoa"]))
     solver = Claim(
         "The fruit-fly solver finds better solutions than successive over-relaxation (SOR)",
-        "The powers of ten by which its duality gap is smaller, on average",
+        "The mean of log₁₀ of SOR's duality gap divided by its own",
         paired((gaps[:, 0] - gaps[:, 1]).mean(axis=0)),
         0,
         "Does the fruit-fly optimiser find better solutions?",
