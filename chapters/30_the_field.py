@@ -46,9 +46,9 @@ stored = {part: stored_rows("field", part) for part in study.PARTS}
 # %% [markdown]
 # ## The protocol
 #
-# **The models** are all the library's classifiers, with the Gaussian (RBF) kernel. `SSLM` is left out, because
-# it is a novelty detector. Of the schemes for many classes we take only `TreeSVM`, since
-# [chapter 4](04_many_classes.ipynb) compares the others.
+# **The models** are all the library's classifiers, with the Gaussian (RBF) kernel. `SSLM` is left out,
+# because it is a novelty detector. Of the schemes for many classes we take only `TreeSVM`, since [chapter
+# 4](04_many_classes.ipynb) compares the others.
 #
 # **The data sets** are [bundled](reference/datasets.md) with the library. Several bundled sets are made from
 # the same table, such as the five ecoli sets, and we take one of each such group. We leave out letter and
@@ -96,12 +96,15 @@ for name in THREE:
 #
 # | | Tanveer, Gautam and Suganthan | This chapter |
 # |:--|:--|:--|
-# | Classifiers | 8 twin SVMs, and 179 classifiers of an earlier study | 29 kernel methods. There are no forests and no neural networks |
+# | Classifiers | 8 twin SVMs, and 179 classifiers of an earlier study | 29 kernel methods |
 # | Code | The 179 come from many libraries | One library, with one kernel and one scaling |
-# | Data sets | 90 from the UCI repository | 41, mostly from the UCI repository, with at most 400 examples each |
+# | Data sets | 90 from the UCI repository | 41, mostly from there, of at most 400 examples |
 # | Tuning | Not stated in the abstract | Nested, with 36 grid points for every model |
-# | The two winners | ILSTSVM and RELS-TSVM | `LSTSVM`, which has a regulariser as ILSTSVM does, and `RELSTSVM`. Both are our reconstructions of those models |
+# | The two winners | ILSTSVM and RELS-TSVM | `LSTSVM` and `RELSTSVM` |
 # | Many classes | Not stated in the abstract | One-versus-one for both twins and for `SVC` |
+#
+# ILSTSVM is the least-squares twin with a regulariser, which our `LSTSVM` has too. `RELSTSVM` is our
+# reconstruction of RELS-TSVM. Either may differ in detail from the code of that study.
 #
 # ## Accuracy
 #
@@ -123,8 +126,8 @@ print(f"The best group has {len(test.groups[0])} models.")
 print("Places:", ", ".join(f"{name} {place[name]}" for name in ("ITSVM", "HAMBSVM", *THREE)))
 
 # %% tags=["hide-input"]
-# alt: A critical-difference diagram of 29 models. ITSVM, HAMBSVM and LSTSVM lead, with mean ranks of 10 to 11,
-#   and SVC has 12. One bar joins the best 22 models. The two sphere classifiers are last.
+# alt: A critical-difference diagram of 29 models. ITSVM, HAMBSVM and LSTSVM lead, with mean ranks of 10 to
+#   11, and SVC has 12. One bar joins the best 22 models. The two sphere classifiers are last.
 plots.critical_difference(test)
 plt.show()
 
@@ -147,15 +150,13 @@ def lead_over_svm(scores: Matrix) -> Interval:
 lead = lead_over_svm(accuracy)
 print(f"SVC has a mean accuracy of {accuracy[:, SVM].mean():.1f}%.")
 print(f"Clearly ahead of it: {np.sum(lead.low > 0)}. Clearly behind it: {np.sum(lead.high < 0)}.")
-print(
-    f"The largest lead is {lead.estimate.max():.2f}, and the highest end of an interval {lead.high.max():.2f}."
-)
+print(f"The largest lead is {lead.estimate.max():.2f}. The highest interval ends at {lead.high.max():.2f}.")
 assert np.all(np.abs(lead.estimate[order[:13]]) < 0.25)
 
 
 # %% tags=["hide-input"]
-# alt: Each model's lead over SVC in accuracy, with its interval. The first thirteen models are within a quarter
-#   of a point of zero. No interval lies wholly above zero, and thirteen lie wholly below it.
+# alt: Each model's lead over SVC in accuracy, with its interval. The first thirteen models are within a
+#   quarter of a point of zero. No interval lies wholly above zero, and thirteen lie wholly below it.
 def draw_leads(ax: plt.Axes, found: Interval, models: list[int]) -> None:
     names = [MODELS[j] for j in models]
     estimate, low, high = (values[models] for values in found)
@@ -195,9 +196,9 @@ for name, found in by_group.items():
     print(f"Clearly ahead, {name}:", *np.array(MODELS)[found.low > 0])
 
 # %% [markdown]
-# No model is clearly ahead in any group, and the leads on the unseen sets are like those on the seen ones. The
-# plane models do a little better with many classes than with two. There HA-MBSVM is a point ahead of MBSVM,
-# which it was made to improve. With two classes these two and `TWSVM` are the same model.
+# No model is clearly ahead in any group, and the leads on the unseen sets are like those on the seen ones.
+# The plane models do a little better with many classes than with two. There HA-MBSVM is a point ahead of
+# MBSVM, which it was made to improve. With two classes these two and `TWSVM` are the same model.
 #
 # ## Are the least-squares twins the best?
 
@@ -211,9 +212,9 @@ for name in study.LEAST_SQUARES_TWINS:
 
 # %% [markdown]
 # `LSTSVM` is third, and we cannot separate it from the SVM, which is sixth. `RELSTSVM` is eighteenth, and a
-# point less accurate than the SVM. The claim is about ranks, and about both twins, so the weaker twin decides.
-# Its interval only just contains zero, and the verdict is inconclusive. We find no sign that either twin is
-# better than the SVM, and a lead of more than about 0.6 points is unlikely on data like ours.
+# point less accurate than the SVM. The claim is about ranks, and about both twins, so the weaker twin
+# decides. Its interval only just contains zero, and the verdict is inconclusive. We find no sign that either
+# twin is better than the SVM, and a lead of more than about 0.6 points is unlikely on data like ours.
 #
 # Could our protocol be unfair to the twins? Our samples are small, and our grid does not vary the penalty
 # parameter of `RELSTSVM`. So after seeing these results we compared the three models again, with up to 1,000
@@ -246,7 +247,13 @@ ranks = ts.friedman_test(mixed, methods=MODELS).mean_ranks
 print("The best three, if only the twins get that score:", *np.array(MODELS)[np.argsort(ranks)[:3]])
 
 # %% [markdown]
-# LARGER
+# More examples and a finer grid do not change the result: `LSTSVM` is about equal to the SVM, and `RELSTSVM`
+# is about a point behind.
+#
+# If every model gets the best score over the grid, the result is as before. But if only the twins get it,
+# they become first and second of all 29. This says nothing about how the study of 2019 was made. It shows
+# that a difference of protocol is enough to produce such a ranking, because the selection bias is larger than
+# the differences among the good models.
 #
 # ## AUC
 #
@@ -267,10 +274,11 @@ print(
 )
 
 # %% [markdown]
-# The picture is much the same. The twins that lead in accuracy are a little ahead of the SVM in AUC too, but not
-# clearly. Only `LSVM` and `CVM` are clearly ahead, by less than a point. They solve the same problem, with the
-# squared hinge loss. `RELSTSVM` orders the examples as well as the SVM does, although it is less accurate. That
-# suggests a badly placed threshold: its default gives both classes the same total weight, and accuracy does not.
+# The picture is much the same. The twins that lead in accuracy are a little ahead of the SVM in AUC too, but
+# not clearly. Only `LSVM` and `CVM` are clearly ahead, by less than a point. They solve the same problem,
+# with the squared hinge loss. `RELSTSVM` orders the examples as well as the SVM does, although it is less
+# accurate. That suggests a badly placed threshold: its default gives both classes the same total weight, and
+# accuracy does not.
 #
 # ## Time
 #
@@ -287,7 +295,8 @@ for name in "LSSVM", "LSTSVM", "RFLSTPMSVM", "TWSVM", "ITSVM", "HAMBSVM", "CVM",
 
 # %% tags=["hide-input"]
 # alt: Accuracy against tuning time for 29 models. Most lie between half and twice the time of SVC. The most
-#   accurate ones form a flat row near zero. TPinTSVM is far to the right, and the sphere classifiers at the bottom.
+#   accurate ones form a flat row near zero. TPinTSVM is far to the right, and the sphere classifiers at the
+#   bottom.
 fig, ax = plt.subplots(figsize=(6.2, 4.2))
 ax.axhline(0, color=GREY, linewidth=0.8)
 ax.plot(relative_time, lead.estimate, "o", color=COLOURS[0], markersize=5)
@@ -310,8 +319,8 @@ plt.show()
 #
 # `LSTSVM` and the robust twin reach the SVM's accuracy in 0.7 of its time, because they solve linear systems.
 # The twins that solve quadratic programs take longer than the SVM here. Their programs are smaller, but each
-# needs a factorisation first. `CVM` and `TPinTSVM` are slow because they solve a sequence of programs for each
-# fit.
+# needs a factorisation first. `CVM` and `TPinTSVM` are slow because they solve a sequence of programs for
+# each fit.
 #
 # ## Label noise
 #
@@ -323,25 +332,35 @@ noisy = 100 * table("noise", "accuracy")
 noisy_lead = lead_over_svm(noisy)
 print(f"SVC loses {np.mean(accuracy[:, SVM] - noisy[:, SVM]):.1f} points.")
 for title, chosen in ("ahead", noisy_lead.low > 0), ("behind", noisy_lead.high < 0):
-    print(f"Clearly {title}:", ", ".join(np.array(MODELS)[chosen]) or "none")
-for name in "FuzzySVC", "IFTSVM", "RFLSTPMSVM", "PinTWSVM", "TPinTSVM", "RELSTSVM":
+    print(f"Clearly {title}: {chosen.sum()} models")
+for name in "FuzzySVC", "ITSVM", "LSTSVM", "TWSVM", "HAMBSVM", "RFLSTPMSVM", "IFTSVM", "TPinTSVM":
     j = MODELS.index(name)
     print(f"{name:11} lead without noise {lead.estimate[j]:+.1f}, with noise {noisy_lead.estimate[j]:+.1f}")
 
 # %% tags=["hide-input"]
-# alt: NOISEALT
+# alt: Each model's lead over SVC under label noise, with its interval. No interval lies wholly above zero.
+#   The variants of the SVM and ITSVM are near zero, and most other models lie wholly below it.
 fig, ax = plt.subplots(figsize=(5.6, 6.0))
 draw_leads(ax, noisy_lead, list(np.argsort(-noisy_lead.estimate, kind="stable")))
 ax.set_xlabel("accuracy minus that of SVC, with 20% of wrong labels (points)", fontsize=10)
 plt.show()
 
 # %% [markdown]
-# **Figure 30.4.** NOISETEXT
+# **Figure 30.4.** Each model's mean lead over `SVC` when a fifth of the training labels are wrong. An orange
+# interval lies wholly below zero. Compare it with Figure 30.2: most models have moved to the left.
+#
+# The SVM loses 3.6 points, and most other models lose more. `TWSVM`, `HAMBSVM` and the robust twin were as
+# accurate as the SVM without noise, and are now clearly behind it. A likely cause is the squared loss on a
+# plane's own class, which gives a distant, mislabelled example a large effect. `ITSVM` is the one twin that
+# stays within half a point of the SVM. Several models were designed to resist noise, but none is clearly
+# ahead of a tuned SVM. We tried only one kind and one level of label noise here. [Chapter
+# 23](23_claims_robust_twin.ipynb#is-it-robust-to-noise) has other levels, and noise in the features.
 #
 # ## All the results
 #
 # Every score is a mean over the data sets, in percent. *Untuned* is the accuracy at the model's defaults.
-# *Noisy* is the tuned accuracy with 20% of wrong labels. *Time* is the time to tune, divided by that of `SVC`.
+# *Noisy* is the tuned accuracy with 20% of wrong labels. *Time* is the time to tune, divided by that of
+# `SVC`.
 
 # %% tags=["hide-input"]
 # The table of all the models
@@ -355,9 +374,7 @@ for j in order:
 display(Markdown("\n".join(lines)))
 
 gain = (accuracy - untuned).mean(axis=0)
-print(
-    f"Among the first thirteen, tuning gains {gain[order[:13]].min():.1f} to {gain[order[:13]].max():.1f} points."
-)
+print(f"First thirteen: tuning gains {gain[order[:13]].min():.1f} to {gain[order[:13]].max():.1f} points.")
 
 # %% [markdown]
 # Among the first thirteen models, tuning gains one or two points, and the choice of model less than half a
@@ -390,7 +407,8 @@ print("The recomputed scores agree with the files.")
 # %% [markdown]
 # ## Try it
 #
-# Many papers use about ten data sets. This cell draws a few of our 41 at random, and ranks the models on them.
+# Many papers use about ten data sets. This cell draws a few of our 41 at random, and ranks the models on
+# them.
 
 # %%
 n_sets = 10  # from 2 to 41
@@ -410,11 +428,11 @@ for j in np.argsort(ranks, kind="stable")[:5]:
 # %% [markdown]
 # ## Summary
 #
-# - With equal tuning effort on 41 data sets, no classifier is clearly more accurate than the SVM. Twelve others
-#   are within a quarter of a point of it.
+# - With equal tuning effort on 41 data sets, no classifier is clearly more accurate than the SVM. Twelve
+#   others are within a quarter of a point of it.
 # - `LSTSVM` is one of them, and is quicker to tune. `RELSTSVM` is a point behind. We could not confirm that
 #   these two are the best classifiers.
-# - NOISESUMMARY
+# - With wrong labels, most twins fall behind the SVM. `ITSVM` does not.
 # - The bias of an optimistic score is larger than the differences among the good models. Compare only scores
 #   that come from one protocol.
 #
@@ -425,7 +443,8 @@ for j in np.argsort(ranks, kind="stable")[:5]:
 # <details>
 # <summary>Answer</summary>
 #
-# We cannot say so. Some model must be first, even among equal ones. Its interval in Figure 30.2 contains zero.
+# We cannot say so. Some model must be first, even among equal ones. Its interval in Figure 30.2 contains
+# zero.
 #
 # </details>
 
@@ -448,7 +467,8 @@ for j in np.argsort(ranks, kind="stable")[:5]:
 # <summary>Answer</summary>
 #
 # No. Nemenyi's test allows for all 406 pairs of models at once, and uses only ranks. The interval is for one
-# pair, and uses the sizes of the differences. A test that finds no difference does not show that there is none.
+# pair, and uses the sizes of the differences. A test that finds no difference does not show that there is
+# none.
 #
 # </details>
 
@@ -461,7 +481,7 @@ for j in np.argsort(ranks, kind="stable")[:5]:
 # <details>
 # <summary>Solution</summary>
 #
-# Nineteen models are first at least once, and none in more than a third of the draws. So a comparison on ten
+# Nineteen models are first at least once, and none in more than a third of them. So a comparison on ten
 # data sets can name almost any good model as the best.
 #
 # </details>
@@ -471,20 +491,18 @@ for j in np.argsort(ranks, kind="stable")[:5]:
 rng = np.random.default_rng(0)
 winners = [test.ranks[rng.choice(len(SETS), 10, replace=False)].mean(axis=0).argmin() for _ in range(500)]
 wins = np.bincount(winners)
-print(
-    f"{np.count_nonzero(wins)} models win. {MODELS[wins.argmax()]} wins in {wins.max() / 500:.0%} of the draws."
-)
+print(f"{np.count_nonzero(wins)} models win. {MODELS[wins.argmax()]} wins in {wins.max() / 500:.0%} of them.")
 
 # %% [markdown]
-# **Exercise 2.** Suppose that the true lead of `HAMBSVM` is the one that we measured. How many data sets would
-# it take for the 95% interval to exclude zero?
+# **Exercise 2.** Suppose that the true lead of `HAMBSVM` is the one that we measured. How many data sets
+# would it take for the 95% interval to exclude zero?
 #
 # <details>
 # <summary>Solution</summary>
 #
 # With $N$ data sets, the interval reaches about $1.96\, s / \sqrt{N}$ to each side, where $s$ is the standard
-# deviation of the leads. This equals the mean lead $m$ when $N = (1.96\, s / m)^2$. That is about 260 data sets.
-# A difference that is so hard to show is also too small to matter in most applications.
+# deviation of the leads. This equals the mean lead $m$ when $N = (1.96\, s / m)^2$. That is about 260 data
+# sets. A difference that is so hard to show is also too small to matter in most applications.
 #
 # </details>
 

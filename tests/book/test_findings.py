@@ -8,6 +8,7 @@ import pytest
 from chapter_source import CHAPTERS
 from claims_page import PAGE, page_text
 
+import twinsphere as ts
 from twinsphere.studies import STUDIES, score_table, stored_rows
 from twinsphere.studies.claims import claims_of, paired
 
@@ -45,6 +46,13 @@ def test_the_field():
     assert f"Among {len(scores)} classifiers on {len(scores['SVC'])} data sets, none is clearly" in README
     assert f"{len(near)} are within a quarter of a point" in README
     assert f"RELS-TSVM is {-leads['RELSTSVM'].estimate:.1f} points behind" in README
+
+
+def test_most_twins_fall_behind_under_noise():
+    scores = by_set("field", "noise")
+    twins = [name for name in scores if ".planes." in getattr(ts, name).__module__]
+    assert np.mean([paired(scores[name] - scores["SVC"]).high < 0 for name in twins]) > 0.5
+    assert "With wrong labels, most twins fall behind" in README
 
 
 def test_which_model_when_groups_the_models_as_the_results_do():
