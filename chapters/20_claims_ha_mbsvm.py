@@ -231,6 +231,7 @@ ts.show_source(paired)
 #
 # - **The weakest case.** A claim about all of several cases is a claim about the smallest lead, so we use the
 #   first line. It holds if every interval is above the bound, and one interval below the bound refutes it.
+#   A claim that names no data set is about the mean over them.
 # - **The most favourable reading.** Where a paper leaves something open, such as the scaling, we try each
 #   reading and use the second line. One reading is enough for the claim to hold.
 #
@@ -478,7 +479,7 @@ plt.show()
 # %%
 for key in "threshold", "blocks", "width":
     display(claims[key])
-    assert claims[key].verdict == ("does not hold" if key == "width" else "inconclusive")
+    assert claims[key].verdict == ("holds" if key == "width" else "inconclusive")
 
 # %% [markdown]
 # - **The best threshold.** Several thresholds often give the same blocks, and so the same score. On
@@ -488,11 +489,10 @@ for key in "threshold", "blocks", "width":
 #   five to six points on zoo and dermatology, and about one point on iris and on lymph, the weakest case. For
 #   HA exact on unscaled features, a single block is slightly better on all four. We did not separate the
 #   effect of the solver from that of the scaling.
-# - **The best kernel width.** We read this claim, like the first, as one about each data set. Standardised
-#   tae refutes it: there $\sigma = 0.7$ is more than ten points better. That data set is unusual
-#   (exercise 1), and it is the only clear exception on standardised features. Unscaled wine and dermatology
-#   need much larger widths. **As advice for a typical data set, the paper's range is good.** With either
-#   scaling, $\sigma = 4$ has the highest mean over the six data sets.
+# - **The best kernel width.** This claim, like the first, names no data set, so the mean over all six
+#   decides, and it holds. With either scaling, $\sigma = 4$ has the highest mean. It would not hold as a
+#   claim about every data set. On standardised tae, $\sigma = 0.7$ is more than ten points better
+#   (exercise 1), and unscaled wine and dermatology need much larger widths.
 #
 # ## The ablation study
 #
@@ -586,7 +586,7 @@ assert claims["solver"].verdict == "does not hold" and gaps[:, 0].max() <= 0.01 
 
 # %%
 verdicts = [claim.verdict for claim in claims.values()]
-assert (verdicts.count("does not hold"), verdicts.count("inconclusive"), len(verdicts)) == (4, 9, 13)
+assert [verdicts.count(kind) for kind in ("holds", "does not hold", "inconclusive")] == [1, 3, 9]
 Markdown(table_of(claims.values()))
 
 # %% [markdown]
@@ -651,7 +651,7 @@ for name, *interval in zip(names, *map(np.ravel, paired(differences, resolutions
 #
 # - A claim holds if the confidence interval of its quantity is above the bound, and does not hold if it is
 #   below. Otherwise the result is inconclusive, which is not evidence against the claim.
-# - Of the paper's 13 claims, four do not hold and nine are inconclusive.
+# - Of the paper's 13 claims, one holds, three do not, and nine are inconclusive.
 # - With equal tuning effort and the paper's estimate, HA-MBSVM is 0.7 points more accurate than MBSVM on
 #   average, and about equal to the SVMs.
 # - The best score over a grid is 1.6 to 2.9 points above the nested score. That is more than the differences

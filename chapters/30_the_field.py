@@ -237,7 +237,7 @@ comparisons = {
 }
 lines = ["| Lead over SVC (points) | LSTSVM | RELSTSVM |", "|:--|--:|--:|"]
 for name, (twins, svm) in comparisons.items():
-    cells = ["{:+.1f} ({:+.1f} to {:+.1f})".format(*paired(twin - svm[:, 2])) for twin in twins.T[:2]]
+    cells = ["{:+z.1f} ({:+z.1f} to {:+z.1f})".format(*paired(twin - svm[:, 2])) for twin in twins.T[:2]]
     lines.append(f"| {name} | {' | '.join(cells)} |".replace(" -", " −").replace("(-", "(−"))
 display(Markdown("\n".join(lines)))
 
@@ -332,7 +332,7 @@ noisy = 100 * table("noise", "accuracy")
 noisy_lead = lead_over_svm(noisy)
 print(f"SVC loses {np.mean(accuracy[:, SVM] - noisy[:, SVM]):.1f} points.")
 for title, chosen in ("ahead", noisy_lead.low > 0), ("behind", noisy_lead.high < 0):
-    print(f"Clearly {title}: {chosen.sum()} models")
+    print(f"Clearly {title}: {chosen.sum()} of the models")
 for name in "FuzzySVC", "ITSVM", "LSTSVM", "TWSVM", "HAMBSVM", "RFLSTPMSVM", "IFTSVM", "TPinTSVM":
     j = MODELS.index(name)
     print(f"{name:11} lead without noise {lead.estimate[j]:+.1f}, with noise {noisy_lead.estimate[j]:+.1f}")

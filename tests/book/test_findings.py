@@ -70,7 +70,7 @@ def test_which_model_when_groups_the_models_as_the_results_do():
 
 
 def test_ha_mbsvm():
-    nested, best = (means("ha-mbsvm", "scores", estimate=estimate) for estimate in ("nested", "optimistic"))
+    nested, best = (means("ha-mbsvm", "scores", estimate=e, repeat=[0, 1]) for e in ("nested", "optimistic"))
     baselines = [nested[name] for name in ("OVO SVM", "OVR SVM", "MBSVM")]
     bias = [best[name] - nested[name] for name in nested]
     assert (
@@ -82,8 +82,8 @@ def test_ha_mbsvm():
 
 def test_the_tree_and_the_spheres():
     schemes, spheres, claims = means("tree", "schemes"), means("tree", "spheres"), claims_of("tree")
-    seconds = by_set("tree", "times", "predict_seconds")
-    speed_up = np.exp(np.log(seconds["OVO"] / seconds["tree"]).mean())
+    seconds = score_table(stored_rows("tree", "times"), "predict_seconds", model=["tree", "OVO"]).by_repeat
+    speed_up = np.exp(np.log(seconds[:, 1] / seconds[:, 0]).mean())
     assert f"predicts {speed_up:.1f} times as fast as one-versus-one" in README
     assert f"is {schemes['OVO'] - schemes['tree']:.1f} points less accurate" in README
     assert f"are {spheres['OVO'] - spheres['LSHS']:.1f} points behind a tuned SVM" in README

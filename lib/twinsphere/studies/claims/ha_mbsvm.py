@@ -99,9 +99,13 @@ def main_table() -> dict[str, Claim]:
 
 
 def lead_of_values(
-    parameter: str, favoured: Sequence[float], others: Sequence[float], datasets: Sequence[str]
+    parameter: str, favoured: Sequence[float], others: Sequence[float], named: Sequence[str] = ()
 ) -> Interval:
-    """The best favoured value's lead over the best other one, on the data set where that is smallest."""
+    """The best favoured value's lead over the best other one.
+
+    It is that on the worst of the `named` data sets, or if the paper names none, the mean over all six.
+    """
+    datasets = named or DATASETS
     rows = [row | {"model": row["value"]} for row in stored_rows("ha-mbsvm", "sensitivity")]
     differences = [
         [
@@ -110,18 +114,22 @@ def lead_of_values(
         ]
         for scaling in SCALINGS
     ]
-    return paired(differences, resolutions(datasets)).least(3).most(1).least(1).most()
+    floor = resolutions(datasets)
+    if not named:
+        means = np.mean(differences, axis=2, keepdims=True)
+        return paired(means, floor.max() / len(datasets)).least(3).most()
+    return paired(differences, floor).least(3).most(1).least(1).most()
 
 
 def hyperparameters() -> dict[str, Claim]:
     """What the paper says of its threshold and its kernel width."""
     section = "The threshold and the kernel width"
-    quantity = "The lead in accuracy of the best such value over all others, on the worst data set, in points"
+    quantity = "The lead in mean accuracy of the best such value over all others, in points"
     return {
         "threshold": Claim(
             "The best threshold for dividing the classes into blocks is 0.4 to 0.6",
             quantity,
-            lead_of_values("threshold", [0.4, 0.6], [0.2, 0.8, 1.0], DATASETS),
+            lead_of_values("threshold", [0.4, 0.6], [0.2, 0.8, 1.0]),
             0,
             section,
         ),
@@ -135,7 +143,7 @@ def hyperparameters() -> dict[str, Claim]:
         "width": Claim(
             "The best kernel width is 1.7 to 4",
             quantity,
-            lead_of_values("sigma", WIDTHS[3:5], WIDTHS[:3] + WIDTHS[5:], DATASETS),
+            lead_of_values("sigma", WIDTHS[3:5], WIDTHS[:3] + WIDTHS[5:]),
             0,
             section,
         ),
@@ -211,7 +219,7 @@ def claims() -> dict[str, Claim]:
     gaps = np.log10(values_of(stored_rows("ha-mbsvm", "solvers"), "gap", DATASETS, ["sor", "assrfoa"]))
     solver = Claim(
         "The fruit-fly solver finds better solutions than successive over-relaxation (SOR)",
-        "The mean of log₁₀ of SOR's duality gap divided by its own",
+        "How many powers of ten closer to the optimum it ends than SOR, by the duality gap",
         paired((gaps[:, 0] - gaps[:, 1]).mean(axis=0)),
         0,
         "Does the fruit-fly optimiser find better solutions?",

@@ -117,7 +117,7 @@ def claims() -> dict[str, Claim]:
         ),
         "glass4": Claim(
             "On glass4, the accuracy of RFLSTPMSVM reaches 96.3% at the best point of its grid",
-            "The best test accuracy over C and the kernel width, in per cent, as a mean over the splits",
+            "The best test accuracy over C and the kernel width, in percent, as a mean over the splits",
             paired([100 * row["accuracy"] for row in peak], resolution("glass4")),
             96.2963,
             "Which hyperparameters matter?",
