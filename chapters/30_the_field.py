@@ -3,8 +3,8 @@
 #
 # Each paper on twin SVMs compares its model with a few others. One study is much larger. Tanveer, Gautam and
 # Suganthan (2019) compare 187 classifiers on 90 data sets, and rank two least-squares twins first and second.
-# If that carries over to other data, a least-squares twin should be everyone's first choice. In this chapter
-# we compare all the library's classifiers on 41 data sets, with the same folds and the same tuning effort.
+# In this chapter we ask whether the same is true on other data. We compare all the library's classifiers on
+# 41 data sets, with the same folds and the same tuning effort.
 #
 # ## What you will learn
 #
@@ -74,7 +74,8 @@ for name in THREE:
     print(f"{name:9}", study.SETTINGS[name])
 
 # %% [markdown]
-# For `C` and `energy2`, the value `None` is the model's default.
+# For `C` and `energy2`, the value `None` is the model's default. `energy2` moves the threshold between the
+# two planes ([chapter 26](26_the_family.ipynb)).
 #
 # > **Algorithm 30.1. Comparing many models on many data sets**
 # >
@@ -91,8 +92,8 @@ for name in THREE:
 #
 # ### How this differs from the study of 2019
 #
-# We have seen only that study's abstract. So we do not repeat its experiment. We ask whether its finding
-# carries over to ours.
+# We have seen only that study's abstract. So we do not repeat its experiment. We ask whether its finding is
+# also true in ours.
 #
 # | | Tanveer, Gautam and Suganthan | This chapter |
 # |:--|:--|:--|
@@ -127,7 +128,7 @@ print("Places:", ", ".join(f"{name} {place[name]}" for name in ("ITSVM", "HAMBSV
 
 # %% tags=["hide-input"]
 # alt: A critical-difference diagram of 29 models. ITSVM, HAMBSVM and LSTSVM lead, with mean ranks of 10 to
-#   11, and SVC has 12. One bar joins the best 22 models. The two sphere classifiers are last.
+#   11, and SVC has 12. One bar joins the best 22 models. Two sphere classifiers are last.
 plots.critical_difference(test)
 plt.show()
 
@@ -138,7 +139,8 @@ plt.show()
 # The models do differ. But with 29 of them, Nemenyi's test needs a difference of seven ranks, and its best
 # group has 22 models. Ranks also hide the size of a difference. So we compare each model directly with `SVC`.
 # Its *lead* is its score minus that of `SVC`, in percentage points (*points* for short). We average the lead
-# over the data sets, and give a 95% confidence interval for each model alone.
+# over the data sets, and give a 95% confidence interval for each model alone. A model is *clearly* ahead or
+# behind if its interval excludes zero.
 
 
 # %%
@@ -178,10 +180,10 @@ plt.show()
 # wholly below zero. No interval lies wholly above it.
 #
 # The first thirteen models are within a quarter of a point of the SVM. They include the twin SVM, MBSVM,
-# HA-MBSVM and the robust twin. No model is clearly ahead, and no interval reaches a lead of one point.
-# Thirteen models are clearly behind. Among them are all the twins with a parametric margin, except for the
-# robust twin, and all three sphere classifiers. With 28 intervals, one or two may exclude zero by chance, so
-# do not trust an interval that only just does.
+# HA-MBSVM and the robust twin (`RFLSTPMSVM`, which is not `RELSTSVM`). No model is clearly ahead, and no
+# interval reaches a lead of one point. Thirteen models are clearly behind. Among them are all the twins with
+# a parametric margin, except for the robust twin, and all three sphere classifiers. With 28 intervals, one or
+# two may exclude zero by chance, so do not trust an interval that ends very near zero.
 #
 # The library's defaults were chosen on 28 of these data sets. Could that favour some models? The next cell
 # divides the sets into seen and unseen ones, and also by their number of classes.
@@ -196,9 +198,9 @@ for name, found in by_group.items():
     print(f"Clearly ahead, {name}:", *np.array(MODELS)[found.low > 0])
 
 # %% [markdown]
-# No model is clearly ahead in any group, and the leads on the unseen sets are like those on the seen ones.
-# The plane models do a little better with many classes than with two. There HA-MBSVM is a point ahead of
-# MBSVM, which it was made to improve. With two classes these two and `TWSVM` are the same model.
+# No model is clearly ahead in any group, and these six models show no general advantage on the seen sets.
+# Except for `MBSVM`, their leads are larger with many classes than with two. There HA-MBSVM is a point ahead
+# of MBSVM, which it was made to improve. With two classes these two and `TWSVM` are the same model.
 #
 # ## Are the least-squares twins the best?
 
@@ -212,18 +214,19 @@ for name in study.LEAST_SQUARES_TWINS:
 
 # %% [markdown]
 # `LSTSVM` is third, and we cannot separate it from the SVM, which is sixth. `RELSTSVM` is eighteenth, and a
-# point less accurate than the SVM. The claim is about ranks, and about both twins, so the weaker twin
-# decides. Its interval only just contains zero, and the verdict is inconclusive. We find no sign that either
-# twin is better than the SVM, and a lead of more than about 0.6 points is unlikely on data like ours.
+# point less accurate than the SVM. We test only the part of the claim that concerns the SVM. It is about
+# ranks, and about both twins, so the weaker twin decides. Its interval ends just above zero, and the verdict
+# is inconclusive. We find no sign that either twin is better than the SVM, and a lead of more than about 0.6
+# points is unlikely on data like ours.
 #
 # Could our protocol be unfair to the twins? Our samples are small, and our grid does not vary the penalty
 # parameter of `RELSTSVM`. So after seeing these results we compared the three models again, with up to 1,000
 # examples of each set and 108 grid points each.
 #
-# We also test one way in which protocols can differ. A large study often takes
-# the baselines' scores from an earlier paper, and tunes its own models in another way. We do not know whether
-# that happened here, but we can measure how much it could matter. We give the twins the best score over the
-# grid, which has [selection bias](17_tuning.ipynb), and leave the SVM with its nested score.
+# We also measure how much a ranking can change when models are scored by different protocols. This is a
+# general risk when scores come from several sources, and we have no evidence that it affects the study of
+# 2019. We give the twins the best score over the grid, which has [selection bias](17_tuning.ipynb), and leave
+# the SVM with its nested score.
 
 # %%
 nested, larger, optimistic = (
@@ -252,7 +255,7 @@ print("The best three, if only the twins get that score:", *np.array(MODELS)[np.
 #
 # If every model gets the best score over the grid, the result is as before. But if only the twins get it,
 # they become first and second of all 29. This says nothing about how the study of 2019 was made. It shows
-# that a difference of protocol is enough to produce such a ranking, because the selection bias is larger than
+# that a difference of protocol can move a model by many places, because the selection bias is larger than
 # the differences among the good models.
 #
 # ## AUC
@@ -274,11 +277,11 @@ print(
 )
 
 # %% [markdown]
-# The picture is much the same. The twins that lead in accuracy are a little ahead of the SVM in AUC too, but
-# not clearly. Only `LSVM` and `CVM` are clearly ahead, by less than a point. They solve the same problem,
-# with the squared hinge loss. `RELSTSVM` orders the examples as well as the SVM does, although it is less
-# accurate. That suggests a badly placed threshold: its default gives both classes the same total weight, and
-# accuracy does not.
+# In AUC only two models are clearly behind the SVM. The twins that lead in accuracy are a little ahead of the
+# SVM in AUC too, but not clearly. Only `LSVM` and `CVM` are clearly ahead, by less than a point. They solve
+# the same problem, with the squared hinge loss. `RELSTSVM` orders the examples as well as the SVM does,
+# although it is less accurate. That suggests a badly placed threshold: its default gives both classes the
+# same total weight, but accuracy gives every example the same weight.
 #
 # ## Time
 #
@@ -318,9 +321,9 @@ plt.show()
 # More time does not give more accuracy.
 #
 # `LSTSVM` and the robust twin reach the SVM's accuracy in 0.7 of its time, because they solve linear systems.
-# The twins that solve quadratic programs take longer than the SVM here. Their programs are smaller, but each
-# needs a factorisation first. `CVM` and `TPinTSVM` are slow because they solve a sequence of programs for
-# each fit.
+# Most twins that solve quadratic programs take longer than the SVM here. A likely cause is that many must
+# first factorise a matrix. `CVM` and `TPinTSVM` are slow because they solve a sequence of programs for each
+# fit.
 #
 # ## Label noise
 #
@@ -349,12 +352,13 @@ plt.show()
 # **Figure 30.4.** Each model's mean lead over `SVC` when a fifth of the training labels are wrong. An orange
 # interval lies wholly below zero. Compare it with Figure 30.2: most models have moved to the left.
 #
-# The SVM loses 3.6 points, and most other models lose more. `TWSVM`, `HAMBSVM` and the robust twin were as
-# accurate as the SVM without noise, and are now clearly behind it. A likely cause is the squared loss on a
-# plane's own class, which gives a distant, mislabelled example a large effect. `ITSVM` is the one twin that
-# stays within half a point of the SVM. Several models were designed to resist noise, but none is clearly
-# ahead of a tuned SVM. We tried only one kind and one level of label noise here. [Chapter
-# 23](23_claims_robust_twin.ipynb#is-it-robust-to-noise) has other levels, and noise in the features.
+# The SVM loses 3.6 points, and most other models lose more. `HAMBSVM` and the robust twin were as accurate as
+# the SVM without noise, and are now clearly behind it. `TWSVM` and `LSTSVM` are about a point behind, but
+# this is less certain. A likely cause is the squared loss on a plane's own class, which gives a distant,
+# mislabelled example a large effect. `ITSVM` is the one twin that stays within half a point of the SVM.
+# Several models were designed to resist noise, but none is clearly ahead of a tuned SVM. We tried only one
+# kind and one level of label noise here. [Chapter 23](23_claims_robust_twin.ipynb#is-it-robust-to-noise) has
+# other levels, and noise in the features.
 #
 # ## All the results
 #
@@ -430,8 +434,8 @@ for j in np.argsort(ranks, kind="stable")[:5]:
 #
 # - With equal tuning effort on 41 data sets, no classifier is clearly more accurate than the SVM. Twelve
 #   others are within a quarter of a point of it.
-# - `LSTSVM` is one of them, and is quicker to tune. `RELSTSVM` is a point behind. We could not confirm that
-#   these two are the best classifiers.
+# - `LSTSVM` is one of them, and is quicker to tune on these small sets. `RELSTSVM` is a point behind in
+#   accuracy, but not in AUC. We could not confirm that these two are the best classifiers.
 # - With wrong labels, most twins fall behind the SVM. `ITSVM` does not.
 # - The bias of an optimistic score is larger than the differences among the good models. Compare only scores
 #   that come from one protocol.
@@ -481,7 +485,7 @@ for j in np.argsort(ranks, kind="stable")[:5]:
 # <details>
 # <summary>Solution</summary>
 #
-# Nineteen models are first at least once, and none in more than a third of them. So a comparison on ten
+# Nineteen models are first at least once, and none in more than a third of the draws. So a comparison on ten
 # data sets can name almost any good model as the best.
 #
 # </details>

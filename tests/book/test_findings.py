@@ -43,6 +43,8 @@ def test_the_field():
     near = [name for name, lead in leads.items() if abs(lead.estimate) < 0.25]
     assert not [name for name, lead in leads.items() if lead.low > 0]
     assert {"HAMBSVM", "TWSVM", "LSTSVM"} <= set(near)
+    table = score_table(stored_rows("field", "tuned"))
+    assert table.models[np.argsort(table.mean_ranks)[2]] == "LSTSVM" and "LSTSVM is third" in README
     assert f"Among {len(scores)} classifiers on {len(scores['SVC'])} data sets, none is clearly" in README
     assert f"{len(near)} are within a quarter of a point" in README
     assert f"RELS-TSVM is {-leads['RELSTSVM'].estimate:.1f} points behind" in README
@@ -52,7 +54,7 @@ def test_most_twins_fall_behind_under_noise():
     scores = by_set("field", "noise")
     twins = [name for name in scores if ".planes." in getattr(ts, name).__module__]
     assert np.mean([paired(scores[name] - scores["SVC"]).high < 0 for name in twins]) > 0.5
-    assert "With wrong labels, most twins fall behind" in README
+    assert "With wrong labels, most twins are less accurate" in README
 
 
 def test_which_model_when_groups_the_models_as_the_results_do():
