@@ -13,9 +13,11 @@
 # - How they compare in AUC, in time and under label noise.
 # - How a small difference between two protocols can decide a ranking.
 #
-# You need: chapters [17](17_tuning.ipynb), [18](18_friedman_nemenyi.ipynb), [26](26_the_family.ipynb) and
-# [28](28_scores_and_probabilities.ipynb), and [the rule for a
-# verdict](20_claims_ha_mbsvm.ipynb#the-rule-for-a-verdict).
+# You need: chapters [17](17_tuning.ipynb) and [18](18_friedman_nemenyi.ipynb), and
+# [the rule for a verdict](20_claims_ha_mbsvm.ipynb#the-rule-for-a-verdict).
+#
+# You can follow the comparison without knowing each model. [Which model when](which-model.md) links each name
+# to its chapter.
 #
 # The study's code is in [`field.py`](../lib/twinsphere/studies/field.py). It takes about 45 minutes on two
 # cores, so this chapter reads the files that it wrote. To make them again:

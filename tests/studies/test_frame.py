@@ -9,6 +9,7 @@ import pytest
 import twinsphere as ts
 from twinsphere.cli import main, reproduce
 from twinsphere.evaluation.trial import Trial
+from twinsphere.report.folder import check_folder
 from twinsphere.studies import (
     STUDIES,
     Part,
@@ -77,6 +78,9 @@ def test_quick_results_leave_full_ones_alone(study, capsys):
 @pytest.mark.parametrize("name", STUDIES)
 def test_every_part_is_stored_with_the_version_that_made_it(name):
     assert {path.stem for path in (STORED / name).glob("*.csv")} == set(parts_of(name))
+    check_folder(
+        STORED / name, [f"{part}.csv" for part in parts_of(name)]
+    )  # unedited since they were written
     released = re.findall(
         r"^## (\d\S+)", (Path(__file__).parents[2] / "CHANGELOG.md").read_text("utf-8"), re.M
     )
